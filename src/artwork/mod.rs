@@ -1,0 +1,35 @@
+//! What the settings name outside themselves: glyph shapes and the picture.
+
+pub mod atlas;
+mod distance_field;
+pub mod font;
+pub mod picture;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use bevy::prelude::Resource;
+
+use crate::settings::Settings;
+use atlas::Atlas;
+use picture::Picture;
+
+#[derive(Resource, Clone, Default)]
+pub struct Artwork {
+    pub atlas: Arc<Atlas>,
+    pub picture: Option<Arc<Picture>>,
+}
+
+impl Artwork {
+    /// The artwork for `settings`, reusing whatever of this one still serves.
+    pub fn updated(&self, settings: &Settings) -> Result<Self> {
+        let picture = match (&self.picture, settings.picture.as_str()) {
+            (_, "") => None,
+            (Some(loaded), path) if loaded.path == path => Some(loaded.clone()),
+            (_, path) => {
+                Some(Arc::new(Picture::load(path).with_context(|| format!("cannot use the picture {path}"))?))
+            }
+        };
+        Ok(Self { atlas: self.atlas.updated(settings)?, picture })
+    }
+}

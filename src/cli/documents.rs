@@ -1,0 +1,40 @@
+//! Files that are generated from the declarations, so that they cannot fall behind.
+
+use anyhow::Result;
+use clap::{CommandFactory, ValueEnum};
+use clap_complete::Shell;
+
+use super::Cli;
+use crate::{saver::host_files, settings::manual};
+
+#[derive(ValueEnum, Clone, Copy, Debug)]
+pub enum Document {
+    Man,
+    Bash,
+    Zsh,
+    Fish,
+    Powershell,
+    /// XScreenSaver's options
+    SaverXml,
+    /// The entry for xfce4-screensaver and mate-screensaver
+    SaverDesktop,
+    /// The tables of docs/settings.md
+    SettingsTables,
+}
+
+pub fn generate(document: Document) -> Result<String> {
+    let mut bytes = Vec::new();
+    let mut complete =
+        |shell: Shell| clap_complete::generate(shell, &mut Cli::command(), "matrix-rain", &mut bytes);
+    match document {
+        Document::Bash => complete(Shell::Bash),
+        Document::Zsh => complete(Shell::Zsh),
+        Document::Fish => complete(Shell::Fish),
+        Document::Powershell => complete(Shell::PowerShell),
+        Document::Man => clap_mangen::Man::new(Cli::command()).render(&mut bytes)?,
+        Document::SaverXml => return Ok(host_files::options_xml()),
+        Document::SaverDesktop => return Ok(host_files::desktop_entry(None)),
+        Document::SettingsTables => return Ok(manual::markdown()),
+    }
+    Ok(String::from_utf8(bytes)?)
+}

@@ -1,0 +1,191 @@
+//! The command line.
+
+pub mod documents;
+mod flags;
+mod spellings;
+mod values;
+
+use std::{ffi::OsString, path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bevy::math::UVec2;
+use clap::{Parser, Subcommand};
+
+use crate::{
+    bench,
+    saver::HostWindow,
+    settings::{Settings, file, layers::Layers},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  matrix-rain                              Full screen; ? lists the keys, Esc quits
+  matrix-rain --windowed --color amber
+  matrix-rain --preset film --message \"Wake up, Neo\"
+  matrix-rain render rain.mp4 --loop
+
+Every setting is also a key in the settings file. Switch one off with --no-NAME or --NAME=false.";
+
+/// The falling code of The Matrix, in real 3D: a desktop app, a screensaver and a video source
+#[derive(Parser, Debug)]
+#[command(name = "matrix-rain", bin_name = "matrix-rain", version, after_help = EXAMPLES, max_term_width = 100, args_override_self = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Size of the window or the export, in pixels: WxH, 720p, 1080p, 4k or 8k
+    #[arg(long, global = true, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<UVec2>,
+    /// The same seed gives the same rain [default: random]
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The settings file to use; render and bench read none without it
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Draws as an XScreenSaver hack: in $XSCREENSAVER_WINDOW, or else on the root window
+    #[arg(long)]
+    root: bool,
+    /// Draws inside another program's window, until that closes
+    #[arg(long, value_name = "ID", value_parser = values::window_id)]
+    window_id: Option<u64>,
+    /// Rehearses a driver reset this often
+    #[arg(long, hide = true, global = true, value_name = "SECONDS", value_parser = values::seconds)]
+    pub lose_gpu_every: Option<Duration>,
+    #[command(flatten)]
+    settings: flags::Flags,
+}
+
+#[derive(Subcommand, Debug)]
+pub enum Command {
+    /// Opens the settings panel in a window
+    Settings {
+        /// Quits when the panel closes
+        #[arg(long)]
+        then_quit: bool,
+    },
+    /// Writes a picture or a video; needs no display
+    Render(RenderArgs),
+    /// Covers every monitor until a key is pressed or the mouse moves
+    Screensaver {
+        #[command(subcommand)]
+        command: Option<SaverCommand>,
+    },
+    /// Finds, shows or resets the settings file
+    Config {
+        #[command(subcommand)]
+        command: ConfigCommand,
+    },
+    /// Measures what a frame costs, off screen
+    Bench(bench::Options),
+    /// Prints the version, GPUs, monitors and settings path, for bug reports
+    Info,
+    /// Prints a man page, shell completions or another file for packaging
+    Generate { document: documents::Document },
+    /// What Windows' obsolete /a asks for
+    #[command(hide = true)]
+    Nothing,
+}
+
+#[derive(clap::Args, Debug)]
+pub struct RenderArgs {
+    /// A .png, numbered ones (frames/%05d.png), .mp4, .webm, .mov (ProRes) or .gif
+    pub out: PathBuf,
+    /// The moment to start from
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::seconds, allow_negative_numbers = true)]
+    pub at: Duration,
+    /// Length of the video [default: 10, or 30 with --loop]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    pub duration: Option<Duration>,
+    /// Makes the frame after the last exactly the first
+    #[arg(long = "loop")]
+    pub looped: bool,
+    /// Makes the background transparent (PNG, WebM and ProRes)
+    #[arg(long)]
+    pub alpha: bool,
+    /// Replaces files that exist
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Subcommand, Clone, Copy, Debug)]
+pub enum SaverCommand {
+    /// Makes it available as this user's screensaver
+    Install,
+    /// Undoes install
+    Uninstall,
+}
+
+#[derive(Subcommand, Clone, Copy, Debug)]
+pub enum ConfigCommand {
+    /// Prints where the file is
+    Path,
+    /// Prints the settings in force, as a commented file
+    Show,
+    /// Goes back to the defaults, keeping the old file as a backup
+    Reset,
+}
+
+pub fn parse(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    Cli::try_parse_from(spellings::standardise(arguments))
+}
+
+/// Whether a line that did not parse came from a screensaver host, which wants no dialogs.
+pub fn is_saver_line(arguments: Vec<OsString>) -> bool {
+    spellings::standardise(arguments)
+        .iter()
+        .any(|argument| argument == "screensaver" || argument == "--window-id")
+}
+
+impl Cli {
+    pub fn is_saver(&self) -> bool {
+        match self.command {
+            None => self.root || self.window_id.is_some(),
+            Some(Command::Screensaver { command: None }) => true,
+            Some(_) => false,
+        }
+    }
+
+    pub fn host_window(&self) -> Result<Option<HostWindow>> {
+        let given = || {
+            std::env::var("XSCREENSAVER_WINDOW")
+                .ok()
+                .map(|id| values::window_id(&id).map_err(|cause| anyhow!(cause)))
+        };
+        Ok(match self.window_id {
+            Some(id) => Some(HostWindow::Id(id)),
+            None if self.root => Some(
+                given().transpose().context("XSCREENSAVER_WINDOW")?.map_or(HostWindow::Root, HostWindow::Id),
+            ),
+            None => None,
+        })
+    }
+
+    pub fn size_or_1080p(&self) -> UVec2 {
+        self.size.unwrap_or(UVec2::new(1920, 1080))
+    }
+
+    /// Short enough to type again.
+    pub fn seed_or_random(&self) -> u64 {
+        self.seed.unwrap_or_else(|| rand::random::<u32>().into())
+    }
+
+    pub fn settings_path(&self) -> Result<PathBuf> {
+        self.config.as_ref().map_or_else(file::default_path, |path| Ok(std::path::absolute(path)?))
+    }
+
+    pub fn layers(&self) -> Layers {
+        Layers { flags: self.settings.0.clone(), ..Layers::default() }
+    }
+
+    /// With no folder for settings there is no file, which is no error.
+    pub fn layers_with_file(&self) -> Result<Layers> {
+        let file = self.settings_path().ok().map(|path| file::load(&path)).transpose()?;
+        Ok(Layers { file: file.unwrap_or_default(), ..self.layers() })
+    }
+
+    /// Reads a file only when one is named, so that a script gives the same result anywhere.
+    pub fn scripted_settings(&self) -> Result<Settings> {
+        let Some(path) = &self.config else { return Ok(self.layers().resolve()) };
+        ensure!(path.exists(), "there is no settings file {}", path.display());
+        Ok(self.layers_with_file()?.resolve())
+    }
+}

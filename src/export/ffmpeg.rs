@@ -1,0 +1,134 @@
+//! Video, through the user's ffmpeg.
+
+use std::{
+    ffi::OsString,
+    io::{Read, Write},
+    path::Path,
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use image::RgbaImage;
+
+use super::{check_interrupt, format::Codec, plan::Plan};
+use crate::platform;
+
+/// Tagged on the frames and on the stream, since versions of ffmpeg differ in which they heed.
+const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int+area,\
+                        setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+const BT709_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+
+impl Codec {
+    fn encoder(self) -> &'static str {
+        match self {
+            Self::H264 => "libx264",
+            Self::Vp9 => "libvpx-vp9",
+            Self::ProRes => "prores_ks",
+            Self::Gif => "gif",
+        }
+    }
+}
+
+pub fn check(codec: Codec) -> Result<()> {
+    let advice = format!("{}. PNG needs nothing: try frames/%05d.png", platform::FFMPEG_ADVICE);
+    let listed = ffmpeg("-encoders")
+        .output()
+        .map_err(|cause| anyhow!("video needs ffmpeg, which did not start ({cause}). {advice}"))?;
+    let has_encoder =
+        String::from_utf8_lossy(&listed.stdout).split_whitespace().any(|word| word == codec.encoder());
+    ensure!(
+        has_encoder,
+        "this ffmpeg has no {} encoder, so a fuller build is needed. {advice}",
+        codec.encoder()
+    );
+    Ok(())
+}
+
+pub fn encode(plan: &Plan, codec: Codec, out: &Path, frames: impl Iterator<Item = RgbaImage>) -> Result<()> {
+    let size = plan.request.size;
+    let mut command = ffmpeg(&format!(
+        "-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0",
+        size.x, size.y, plan.fps
+    ));
+    // Dark-biased quantisers and low rate factors keep dim trails from turning to blocks.
+    let options = match (codec, plan.request.alpha) {
+        (Codec::H264, _) => {
+            "-pix_fmt yuv420p -crf 15 -x264-params aq-mode=3:chroma-qp-offset=-2 -movflags +faststart -f mp4"
+        }
+        (Codec::Vp9, false) => "-pix_fmt yuv420p -crf 20 -b:v 0 -cpu-used 4 -row-mt 1 -f webm",
+        (Codec::Vp9, true) => {
+            "-pix_fmt yuva420p -crf 15 -b:v 0 -cpu-used 4 -row-mt 1 -auto-alt-ref 0 -f webm"
+        }
+        (Codec::ProRes, false) => "-pix_fmt yuv422p10le -profile:v hq -qscale:v 4 -vendor apl0 -f mov",
+        (Codec::ProRes, true) => "-pix_fmt yuva444p10le -profile:v 4444 -qscale:v 4 -vendor apl0 -f mov",
+        (Codec::Gif, _) => return encode_gif(command, out, frames),
+    };
+    command
+        .args(["-vf", TO_BT709, "-c:v", codec.encoder()])
+        .args(BT709_TAGS.split(' '))
+        .args(options.split(' '));
+    run(command.arg(file_url(out)), frames)
+}
+
+/// The palette is known only at the end. Frames wait for it on disk, not in memory.
+fn encode_gif(mut first_pass: Command, out: &Path, frames: impl Iterator<Item = RgbaImage>) -> Result<()> {
+    let [lossless, palette] = ["mkv", "png"].map(|extension| file_url(&out.with_extension(extension)));
+    first_pass.args("-c:v ffv1 -pix_fmt bgr0".split(' ')).arg(&lossless);
+    first_pass.args("-vf palettegen=max_colors=128 -update 1".split(' ')).arg(&palette);
+    run(&mut first_pass, frames)?;
+    let mut second_pass = ffmpeg("-i");
+    second_pass
+        .arg(lossless)
+        .arg("-i")
+        .arg(palette)
+        .args("-lavfi paletteuse=dither=none -loop 0 -f gif".split(' '));
+    run(second_pass.arg(file_url(out)), std::iter::empty())
+}
+
+fn ffmpeg(arguments: &str) -> Command {
+    let mut command = Command::new("ffmpeg");
+    // Without -xerror, some versions exit with success after a full disk.
+    command.args(["-hide_banner", "-nostdin", "-xerror", "-loglevel", "error"]).args(arguments.split(' '));
+    platform::hide_console(&mut command);
+    command
+}
+
+/// Keeps a colon or a leading dash from meaning anything to ffmpeg.
+fn file_url(path: &Path) -> OsString {
+    ["file:".as_ref(), path.as_os_str()].into_iter().collect()
+}
+
+fn run(command: &mut Command, mut frames: impl Iterator<Item = RgbaImage>) -> Result<()> {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .context("cannot start ffmpeg")?;
+    let (mut input, mut errors) =
+        child.stdin.take().zip(child.stderr.take()).context("ffmpeg has no pipes")?;
+    let complaints = thread::spawn(move || {
+        let mut bytes = Vec::new();
+        _ = errors.read_to_end(&mut bytes);
+        String::from_utf8_lossy(&bytes).lines().take(4).collect::<Vec<_>>().join("; ")
+    });
+    let fed = frames.try_for_each(|frame| input.write_all(&frame));
+    drop(input);
+    let status = loop {
+        if check_interrupt().is_err() {
+            child.kill()?;
+        }
+        match child.try_wait()? {
+            Some(status) => break status,
+            None => thread::sleep(Duration::from_millis(20)),
+        }
+    };
+    let complaints = complaints.join().unwrap_or_default();
+    ensure!(
+        status.success() && fed.is_ok() && complaints.is_empty(),
+        "ffmpeg failed ({status}): {complaints}"
+    );
+    Ok(())
+}

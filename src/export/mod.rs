@@ -1,0 +1,110 @@
+//! `matrix-rain render`: stills, numbered frames and video.
+
+mod alpha;
+mod ffmpeg;
+pub mod format;
+mod plan;
+mod staging;
+
+use std::{
+    sync::{
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc,
+    },
+    thread,
+};
+
+use anyhow::{Context, Result, ensure};
+use image::{DynamicImage, RgbaImage};
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub use plan::Request;
+
+use crate::{offscreen::Offscreen, rain::clock::RainClock, settings::Settings};
+use format::Format;
+use plan::Plan;
+use staging::Staging;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub fn render(request: Request, settings: Settings) -> Result<()> {
+    let plan = Plan::new(request, settings)?;
+    if let Format::Video(codec) = plan.format {
+        ffmpeg::check(codec)?;
+    }
+    Staging::check(&plan)?;
+    let Request { size, seed, .. } = plan.request;
+    let mut offscreen = Offscreen::new(plan.settings.clone(), size, seed, |app| {
+        app.world_mut().resource_mut::<RainClock>().period = plan.period();
+    })?;
+    for notice in &plan.notices {
+        eprintln!("{notice}");
+    }
+    eprintln!("Seed {seed}");
+    // Reaching a late start can take a while, and until a file exists Ctrl+C may simply kill.
+    offscreen.run_up_to(plan.time_of(0))?;
+    offscreen.draw(plan.time_of(0))?;
+
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
+    let staging = Staging::new(&plan)?;
+    let written = thread::scope(|scope| {
+        // One frame waits while another is encoded and a third is drawn, so memory stays flat.
+        let (sender, frames) = mpsc::sync_channel(1);
+        let writer = scope.spawn(|| write_frames(&plan, &staging, frames));
+        let drawn = draw_frames(&plan, &mut offscreen, sender);
+        let written = writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        drawn.and(written)
+    });
+    // An interrupt also stops ffmpeg, and is the truer cause.
+    check_interrupt()?;
+    written.with_context(|| format!("{} was not written", plan.request.out.display()))?;
+    staging.publish(&plan)
+}
+
+fn check_interrupt() -> Result<()> {
+    ensure!(!INTERRUPTED.load(Relaxed), "interrupted; nothing was written");
+    Ok(())
+}
+
+/// The first frame has been drawn already.
+fn draw_frames(plan: &Plan, offscreen: &mut Offscreen, writer: mpsc::SyncSender<RgbaImage>) -> Result<()> {
+    // The bar hides itself in a pipe.
+    let style = ProgressStyle::with_template("{wide_bar:.green} {pos}/{len} frames, {eta} left")?;
+    let bar = ProgressBar::new(plan.frames.into())
+        .with_style(style)
+        .with_finish(indicatif::ProgressFinish::AndClear);
+    offscreen.read_back();
+    for next in 1..=plan.frames {
+        check_interrupt()?;
+        if next < plan.frames {
+            offscreen.draw(plan.time_of(next))?;
+            offscreen.read_back();
+        }
+        if writer.send(offscreen.collect()?).is_err() {
+            // The writer has the reason.
+            break;
+        }
+        bar.inc(1);
+    }
+    Ok(())
+}
+
+fn write_frames(plan: &Plan, staging: &Staging, frames: mpsc::Receiver<RgbaImage>) -> Result<()> {
+    let frames = frames.into_iter().zip(0..).map(|(mut frame, index)| {
+        if plan.request.alpha {
+            alpha::lift_off_black(&mut frame, plan.color_of(index));
+        }
+        frame
+    });
+    match plan.format {
+        Format::Video(codec) => ffmpeg::encode(plan, codec, &staging.path_of(0), frames),
+        Format::Still | Format::Sequence => frames.zip(0..).try_for_each(|(frame, index)| {
+            let frame = DynamicImage::from(frame);
+            let frame = if plan.request.alpha { frame } else { frame.into_rgb8().into() };
+            // Encoded in memory, because a buffered writer would swallow a full disk's last error.
+            let mut png = std::io::Cursor::new(Vec::new());
+            frame.write_to(&mut png, image::ImageFormat::Png)?;
+            Ok(std::fs::write(staging.path_of(index), png.into_inner())?)
+        }),
+    }
+}

@@ -1,0 +1,101 @@
+//! Assembles the modes that rain on a screen: the app and the screensaver.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::Result;
+use bevy::prelude::*;
+
+use crate::{
+    cli::Cli,
+    display::{DisplayMode, DisplayPlugin, Role, WindowedSize},
+    engine,
+    input::{Action, InputPlugin},
+    outcome::{Failure, Notice},
+    platform,
+    render::{particles, recovery},
+    saver,
+    settings::{Settings, layers::Layers},
+    tuning::{self, reload::SettingsPath},
+    ui::{self, panel::QuitWithPanel},
+};
+
+pub enum Start {
+    Rain,
+    Panel { then_quit: bool },
+}
+
+pub fn app(cli: &Cli, start: Start) -> Result<()> {
+    let has_terminal = io::stderr().is_terminal();
+    if has_terminal {
+        // A fault in the file is named before any lack of a display.
+        cli.layers_with_file()?;
+    }
+    let mut app = living_app(cli, !has_terminal)?;
+    let windowed = app.world().resource::<Settings>().windowed
+        || cli.size.is_some()
+        || matches!(start, Start::Panel { .. });
+    app.insert_resource(DisplayMode::new(windowed))
+        .insert_resource(WindowedSize(cli.size))
+        .add_plugins(DisplayPlugin { role: Role::App, seed: cli.seed_or_random() })
+        .add_plugins((InputPlugin, tuning::hotkeys::plugin, particles::plugin, ui::plugin));
+    if let Start::Panel { then_quit } = start {
+        app.world_mut().write_message(Action::OpenPanel);
+        if then_quit {
+            app.insert_resource(QuitWithPanel);
+        }
+    }
+    run(app)
+}
+
+pub fn screensaver(cli: &Cli) -> Result<()> {
+    let host = cli.host_window()?.map(saver::Host::attach).transpose()?;
+    let mut app = living_app(cli, true)?;
+    if app.world().resource::<Settings>().particles {
+        app.add_plugins(particles::plugin);
+    }
+    match host {
+        Some(host) => saver::hosted::embed(&mut app, host, cli.seed_or_random())?,
+        None => {
+            _ = app.add_plugins((
+                DisplayPlugin { role: Role::Screensaver, seed: cli.seed_or_random() },
+                saver::dismiss::plugin,
+            ))
+        }
+    }
+    run(app)
+}
+
+/// If `forgiving`, a broken settings file means the rain runs without it.
+fn living_app(cli: &Cli, forgiving: bool) -> Result<App> {
+    platform::check_display()?;
+    let usable = |layers: Layers| Ok((layers.clone(), engine::app(layers.resolve())?));
+    let mut problem = None;
+    let (layers, mut app) = match cli.layers_with_file().and_then(usable) {
+        // If the flags alone fail too, the file was not the trouble.
+        Err(cause) if forgiving => {
+            problem = Some(cause);
+            usable(cli.layers())?
+        }
+        other => other?,
+    };
+    app.insert_resource(layers).add_plugins((tuning::plugin, tuning::reload::plugin, recovery::plugin));
+    if let Ok(path) = cli.settings_path() {
+        app.insert_resource(SettingsPath(path));
+    }
+    if let Some(interval) = cli.lose_gpu_every {
+        app.add_plugins(recovery::drill(interval));
+    }
+    if let Some(cause) = problem {
+        if !cli.is_saver() {
+            eprintln!("matrix-rain: {cause:#}");
+        }
+        app.world_mut().write_message(Notice::problem(&cause));
+    }
+    Ok(app)
+}
+
+fn run(mut app: App) -> Result<()> {
+    let failure = app.world().resource::<Failure>().clone();
+    app.run();
+    failure.check()
+}

@@ -1,0 +1,7 @@
+//! What differs between systems, outside the screensaver.
+
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(not(windows), path = "unix.rs")]
+mod system;
+
+pub use system::*;

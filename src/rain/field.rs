@@ -1,0 +1,95 @@
+//! A field is one volume of rain. Lengths in it are pixels of a 1920x1080 screen, from the
+//! centre, with y downwards.
+
+use bevy::prelude::*;
+
+use super::message::Inscription;
+use crate::settings::{Settings, choices::Layout};
+
+const REFERENCE_AREA: f32 = 1920.0 * 1080.0;
+/// Glyphs stop shrinking at 1280x720, to stay legible. Smaller views get fewer streaks instead.
+const SMALLEST_SCALE: f32 = 720.0 / 1080.0;
+const FLAT_CELLS_ACROSS: f32 = 80.0;
+const SMALLEST_FLAT_CELL: f32 = 16.0;
+pub const MIN_STREAKS: usize = 10;
+
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Inscription)]
+pub struct Field {
+    pub seed: u64,
+    /// In physical pixels.
+    pub size: Vec2,
+    /// Physical pixels per unit of length.
+    pub scale: f32,
+}
+
+#[derive(Component)]
+#[relationship(relationship_target = Streaks)]
+pub struct StreakOf(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = StreakOf, linked_spawn)]
+pub struct Streaks(Vec<Entity>);
+
+impl Field {
+    /// A field that fills one screen of `size`.
+    pub fn new(seed: u64, size: UVec2) -> Self {
+        Self::spanning(seed, size, size)
+    }
+
+    /// A field of `size` whose rain is as dense as it would be on `screen` alone.
+    pub fn spanning(seed: u64, size: UVec2, screen: UVec2) -> Self {
+        let scale = (screen.as_vec2().element_product() / REFERENCE_AREA).sqrt().max(SMALLEST_SCALE);
+        Self { seed, size: size.as_vec2(), scale }
+    }
+
+    pub fn half_extent(&self) -> Vec2 {
+        self.size / self.scale / 2.0
+    }
+}
+
+/// All that shapes a streak besides its birth and the clock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stage {
+    pub half_extent: Vec2,
+    pub layout: Layout,
+    pub glyph_size: f32,
+    pub glyph_count: usize,
+    pub trail: f32,
+    /// How much the fall total gains while a glyph fades.
+    pub fade_span: f32,
+    pub speed: f32,
+    pub streak_scale: f32,
+    pub density: u32,
+}
+
+impl Stage {
+    pub fn new(field: &Field, settings: &Settings) -> Self {
+        Self {
+            half_extent: field.half_extent(),
+            layout: settings.layout,
+            glyph_size: settings.glyph_size,
+            glyph_count: settings.glyphs.characters().len(),
+            trail: settings.trail as f32,
+            fade_span: settings.fade * settings.speed,
+            speed: settings.speed,
+            streak_scale: settings.streak_scale,
+            density: settings.density,
+        }
+    }
+
+    /// How many streaks should be in view.
+    pub fn target(&self) -> usize {
+        let per_screen = if self.density == 10 { 500 } else { 10 + (self.density - 1) * 54 };
+        let screens = (self.half_extent * 2.0).element_product() / REFERENCE_AREA;
+        ((per_screen as f32 * self.streak_scale * screens).round() as usize).max(MIN_STREAKS)
+    }
+
+    /// The number of columns in the flat grid, and the side of its square cells.
+    pub fn grid(&self) -> (u32, f32) {
+        let extent = self.half_extent * 2.0;
+        let wanted = (extent.max_element() / FLAT_CELLS_ACROSS).max(SMALLEST_FLAT_CELL) * self.glyph_size;
+        let columns = (extent.x / wanted).round().max(1.0);
+        (columns as u32, (extent.x / columns).max(wanted / 2.0))
+    }
+}

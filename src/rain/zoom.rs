@@ -1,0 +1,54 @@
+//! The endless zoom. There is no camera position to wrap: each streak's depth runs down from
+//! its birth, and new ones keep arriving in the distance.
+
+use bevy::prelude::*;
+
+use super::{
+    RainSystems,
+    births::Births,
+    clock::RainClock,
+    field::StreakOf,
+    streak::{FAR, Pose, Streak},
+};
+
+const FAR_BRIGHTNESS: f32 = 0.2;
+/// Streaks this near are not dimmed at all.
+const UNDIMMED_DEPTH: f32 = 28.0;
+
+pub struct ZoomPlugin;
+
+impl Plugin for ZoomPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_systems(Update, approach_streaks.in_set(RainSystems::Age));
+    }
+}
+
+/// From 100, far, to 0, at the camera.
+#[derive(Component, Clone, Copy)]
+pub struct Depth(pub f32);
+
+/// From 0 to 1: see [`Streak::presence`].
+#[derive(Component, Clone, Copy)]
+pub struct Presence(pub f32);
+
+impl Depth {
+    /// The share of its brightness that distance leaves a streak.
+    pub fn dimming(self) -> f32 {
+        let nearness = ((FAR - self.0) / (FAR - UNDIMMED_DEPTH)).clamp(0.0, 1.0);
+        FAR_BRIGHTNESS.lerp(1.0, nearness.powf(1.25))
+    }
+}
+
+fn approach_streaks(
+    mut streaks: Query<(&Streak, &StreakOf, &mut Depth, &mut Pose, &mut Presence)>,
+    fields: Query<&Births>,
+    clock: Res<RainClock>,
+) {
+    let now = clock.now();
+    for (streak, field, mut depth, mut pose, mut presence) in &mut streaks {
+        let Ok(Births { stage, .. }) = fields.get(field.0) else { continue };
+        depth.0 = streak.depth(&now, stage);
+        *pose = streak.pose(&now, stage);
+        presence.0 = streak.presence(&now, stage);
+    }
+}

@@ -1,0 +1,103 @@
+//! Bevy's bloom, on a small camera of its own: at full size its last pass alone would cost more
+//! than all the rest of a frame.
+
+use bevy::{
+    camera::{CameraOutputMode, RenderTarget},
+    post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter},
+    prelude::*,
+    render::camera::CameraRenderGraph,
+};
+
+use super::{
+    CameraOrder, ViewSystems,
+    passes::GlowPasses,
+    view::{Route, View, choose_routes},
+};
+use crate::{rain::field::Field, settings::Settings};
+
+/// The side of a glow texel in the field's units, so the halo keeps step with the glyphs.
+const TEXEL: f32 = 4.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<GlowTier>()
+        .add_systems(Update, follow_views.after(choose_routes).in_set(ViewSystems));
+}
+
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GlowTier {
+    #[default]
+    Full,
+    Cheap,
+}
+
+#[derive(Component)]
+#[relationship(relationship_target = GlowCamera)]
+#[require(
+    Camera {
+        order: CameraOrder::Glow as isize,
+        output_mode: CameraOutputMode::Skip,
+        clear_color: ClearColorConfig::None,
+        ..default()
+    },
+    CameraRenderGraph::new(GlowPasses),
+    Projection,
+    Msaa::Off
+)]
+pub(super) struct GlowOf(Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = GlowOf, linked_spawn)]
+pub(super) struct GlowCamera(Entity);
+
+impl GlowCamera {
+    pub fn entity(&self) -> Entity {
+        self.0
+    }
+}
+
+fn follow_views(
+    mut commands: Commands,
+    views: Query<(Entity, Ref<View>, &Route, &Camera, Option<&GlowCamera>)>,
+    fields: Query<Ref<Field>>,
+    settings: Res<Settings>,
+    tier: Res<GlowTier>,
+) {
+    for (entity, view, route, camera, glow) in &views {
+        let Ok(field) = fields.get(view.field) else { continue };
+        let is_wanted = route.bloom && camera.is_active;
+        let is_stale = view.is_changed() || field.is_changed() || settings.is_changed() || tier.is_changed();
+        let mut glow = match glow {
+            Some(glow) if !is_wanted => {
+                commands.entity(glow.0).despawn();
+                continue;
+            }
+            Some(glow) if is_stale => commands.entity(glow.0),
+            None if is_wanted => commands.spawn(GlowOf(entity)),
+            _ => continue,
+        };
+        let texel = TEXEL * field.scale * settings.glow_size;
+        let size = (view.area.size().as_vec2() / texel).round().as_uvec2().max(UVec2::ONE);
+        // A new projection makes Bevy measure the target again.
+        glow.insert((RenderTarget::None { size }, Projection::default(), bloom(size, *tier)));
+    }
+}
+
+fn bloom(size: UVec2, tier: GlowTier) -> Bloom {
+    let (resolution, intensity) = match tier {
+        GlowTier::Full => (0.9, 0.45),
+        GlowTier::Cheap => (0.45, 0.3),
+    };
+    Bloom {
+        intensity,
+        low_frequency_boost: 0.0,
+        low_frequency_boost_curvature: 0.0,
+        // Leaves out the wider mips, which are a haze over the whole screen.
+        high_pass_frequency: 0.1,
+        prefilter: BloomPrefilter::default(),
+        composite_mode: BloomCompositeMode::EnergyConserving,
+        // This is the first mip's height, so a fixed one would overflow on very wide views (bevy#16182).
+        // Under 8 there is a single mip, and Bevy's blend factor divides by zero.
+        max_mip_dimension: ((size.y as f32 * resolution) as u32).max(8),
+        scale: Vec2::ONE,
+    }
+}

@@ -1,0 +1,46 @@
+//! Draws the rain. It only reads the simulation.
+//!
+//! A view's camera draws sharp glyphs. A second, small camera shrinks that picture, runs Bevy's
+//! bloom on it, and adds the two into the window. With nothing to add, glyphs go straight there.
+
+mod extract;
+mod fade_times;
+mod glow;
+pub mod gpu;
+mod instances;
+pub mod particles;
+mod passes;
+mod pipelines;
+pub mod progress;
+pub mod recovery;
+mod texture;
+pub mod view;
+
+use bevy::prelude::*;
+
+pub use fade_times::ShowFadeTimes;
+pub use glow::GlowTier;
+
+use crate::rain::RainSystems;
+
+pub struct RainRenderPlugin;
+
+impl Plugin for RainRenderPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<ShowFadeTimes>()
+            .configure_sets(Update, ViewSystems.after(RainSystems::All))
+            .add_plugins((view::plugin, glow::plugin, extract::plugin, texture::plugin))
+            .add_plugins((pipelines::plugin, passes::plugin, progress::plugin));
+    }
+}
+
+/// Brings cameras into line with their views.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewSystems;
+
+/// The order in which cameras draw.
+pub enum CameraOrder {
+    Scene,
+    Glow,
+    Ui,
+}

@@ -1,0 +1,125 @@
+//! The render passes, in schedules of their own so that none of Bevy's 2D passes run unasked.
+
+use bevy::{
+    core_pipeline::core_2d::main_transparent_pass_2d,
+    ecs::{schedule::ScheduleLabel, system::SystemParam},
+    post_process::bloom::bloom,
+    prelude::*,
+    render::{
+        RenderApp,
+        diagnostic::RecordDiagnostics,
+        render_resource::*,
+        renderer::{CurrentView, RenderContext},
+        view::ViewTarget,
+    },
+};
+
+use super::{
+    extract::{FrameData, ViewData},
+    pipelines::{Pipelines, ViewPipelines},
+    texture::AtlasTexture,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    // A pass gives `None` when it has nothing to do this frame.
+    app.sub_app_mut(RenderApp)
+        .add_systems(ScenePasses, (draw_glyphs.map(drop), main_transparent_pass_2d, finish.map(drop)).chain())
+        .add_systems(GlowPasses, (shrink.map(drop), bloom, finish.map(drop)).chain());
+}
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ScenePasses;
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct GlowPasses;
+
+fn draw_glyphs(painter: Painter, atlas: Res<AtlasTexture>, mut context: RenderContext) -> Option<()> {
+    let (view, scene, pipelines) = painter.view()?;
+    let (atlas, instances) = (atlas.view.as_ref()?, painter.frame.instances.buffer()?);
+    let target = if view.route.is_direct() { output_of(scene)? } else { scene.get_color_attachment() };
+    painter.pass(&mut context, "glyphs", pipelines.glyphs, target, [atlas, atlas], |pass| {
+        pass.set_vertex_buffer(0, *instances.slice(..));
+        pass.draw(0..4, view.instances.clone());
+    })
+}
+
+fn shrink(painter: Painter, mut context: RenderContext) -> Option<()> {
+    let (view, scene, pipelines) = painter.view()?;
+    let target = painter.targets.get(view.glow_camera?).ok()?.get_color_attachment();
+    let scene = scene.main_texture_view();
+    painter
+        .pass(&mut context, "shrink", pipelines.shrink?, target, [scene, scene], |pass| pass.draw(0..3, 0..1))
+}
+
+fn finish(painter: Painter, mut context: RenderContext) -> Option<()> {
+    let (view, scene, pipelines) = painter.view()?;
+    let last_camera = view.glow_camera.unwrap_or(view.camera);
+    let glow = painter.targets.get(last_camera).ok().filter(|_| last_camera == painter.camera.0)?;
+    let textures = [scene.main_texture_view(), glow.main_texture_view()];
+    painter.pass(&mut context, "finish", pipelines.finish?, output_of(scene)?, textures, |pass| {
+        pass.draw(0..3, 0..1)
+    })
+}
+
+fn output_of(scene: &ViewTarget) -> Option<RenderPassColorAttachment<'_>> {
+    scene.out_texture_color_attachment(Some(LinearRgba::BLACK))
+}
+
+/// What the three passes have in common.
+#[derive(SystemParam)]
+struct Painter<'w, 's> {
+    camera: Res<'w, CurrentView>,
+    frame: Res<'w, FrameData>,
+    targets: Query<'w, 's, &'static ViewTarget>,
+    view_pipelines: Query<'w, 's, &'static ViewPipelines>,
+    pipelines: Res<'w, Pipelines>,
+    cache: Res<'w, PipelineCache>,
+}
+
+impl Painter<'_, '_> {
+    /// The view that the current camera draws, or makes the glow of.
+    fn view(&self) -> Option<(&ViewData, &ViewTarget, &ViewPipelines)> {
+        let view = self
+            .frame
+            .views
+            .iter()
+            .find(|view| [Some(view.camera), view.glow_camera].contains(&Some(self.camera.0)))?;
+        Some((view, self.targets.get(view.camera).ok()?, self.view_pipelines.get(view.camera).ok()?))
+    }
+
+    fn pass(
+        &self,
+        context: &mut RenderContext,
+        label: &'static str,
+        pipeline: CachedRenderPipelineId,
+        target: RenderPassColorAttachment,
+        [first, second]: [&TextureView; 2],
+        draw: impl FnOnce(&mut wgpu::RenderPass),
+    ) -> Option<()> {
+        let (view, ..) = self.view()?;
+        let bindings = BindGroupEntries::sequential((
+            self.frame.looks.binding()?,
+            &self.pipelines.sampler,
+            first,
+            second,
+        ));
+        let layout = self.cache.get_bind_group_layout(&self.pipelines.layout);
+        let bind_group = context.render_device().create_bind_group(label, &layout, &bindings);
+
+        let recorder = context.diagnostic_recorder();
+        let recorder = recorder.as_deref();
+        let span = recorder.time_span(context.command_encoder(), label);
+        let descriptor =
+            RenderPassDescriptor { label: Some(label), color_attachments: &[Some(target)], ..default() };
+        let mut pass = context.command_encoder().begin_render_pass(&descriptor);
+        // While the pipeline compiles, the pass still clears to black.
+        if let Some(pipeline) = self.cache.get_render_pipeline(pipeline) {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &*bind_group, &[view.look_offset]);
+            draw(&mut pass);
+        }
+        drop(pass);
+        span.end(context.command_encoder());
+        Some(())
+    }
+}

@@ -1,0 +1,150 @@
+//! The three pipelines, and which variant of each a view needs.
+
+use bevy::{
+    core_pipeline::FullscreenShader,
+    mesh::VertexBufferLayout,
+    prelude::*,
+    render::{
+        GpuResourceAppExt, Render, RenderApp, RenderSystems,
+        render_resource::{
+            binding_types::{sampler, texture_2d, uniform_buffer},
+            *,
+        },
+        renderer::RenderDevice,
+        view::ViewTarget,
+    },
+};
+
+use super::extract::{FrameData, Look, ViewData};
+
+const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+const SHADERS: [(&str, &str); 4] = [
+    ("look.wgsl", include_str!("../../shaders/look.wgsl")),
+    ("glyph.wgsl", include_str!("../../shaders/glyph.wgsl")),
+    ("shrink.wgsl", include_str!("../../shaders/shrink.wgsl")),
+    ("finish.wgsl", include_str!("../../shaders/finish.wgsl")),
+];
+
+pub(super) fn plugin(app: &mut App) {
+    let mut assets = app.world_mut().resource_mut::<Assets<Shader>>();
+    let handles = SHADERS.map(|(name, source)| assets.add(Shader::from_wgsl(source, name)));
+    app.sub_app_mut(RenderApp)
+        .insert_resource(Shaders(handles))
+        .init_gpu_resource::<Pipelines>()
+        .init_gpu_resource::<SpecializedRenderPipelines<Pipelines>>()
+        .add_systems(Render, prepare_pipelines.in_set(RenderSystems::PrepareResources));
+}
+
+#[derive(Resource, Clone)]
+struct Shaders([Handle<Shader>; 4]);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Pass {
+    Glyphs { halo: bool },
+    Shrink,
+    Finish { glow: bool, tube: bool },
+}
+
+#[derive(Resource)]
+pub(super) struct Pipelines {
+    /// Every pass binds the look, a sampler and two textures.
+    pub layout: BindGroupLayoutDescriptor,
+    pub sampler: Sampler,
+    shaders: Shaders,
+    fullscreen: FullscreenShader,
+}
+
+impl FromWorld for Pipelines {
+    fn from_world(world: &mut World) -> Self {
+        let texture = texture_2d(TextureSampleType::Float { filterable: true });
+        let bindings =
+            (uniform_buffer::<Look>(true), sampler(SamplerBindingType::Filtering), texture, texture);
+        Self {
+            layout: BindGroupLayoutDescriptor::new(
+                "rain_layout",
+                &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, bindings),
+            ),
+            sampler: world.resource::<RenderDevice>().create_sampler(&SamplerDescriptor {
+                label: Some("rain_sampler"),
+                mag_filter: FilterMode::Linear,
+                min_filter: FilterMode::Linear,
+                ..default()
+            }),
+            shaders: world.resource::<Shaders>().clone(),
+            fullscreen: world.resource::<FullscreenShader>().clone(),
+        }
+    }
+}
+
+impl SpecializedRenderPipeline for Pipelines {
+    type Key = (Pass, TextureFormat);
+
+    fn specialize(&self, (pass, format): Self::Key) -> RenderPipelineDescriptor {
+        let Shaders([_, glyph, shrink, finish]) = &self.shaders;
+        let (label, shader, switches) = match pass {
+            Pass::Glyphs { halo } => ("glyphs", glyph, vec![("HALO", halo), ("HDR", format == HDR_FORMAT)]),
+            Pass::Shrink => ("shrink", shrink, vec![]),
+            Pass::Finish { glow, tube } => ("finish", finish, vec![("GLOW", glow), ("TUBE", tube)]),
+        };
+        let shader_defs: Vec<_> =
+            switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()).collect();
+        let (vertex, blend) = match pass {
+            Pass::Glyphs { .. } => {
+                let attributes = [VertexFormat::Float32x4, VertexFormat::Float32x3, VertexFormat::Uint16x2];
+                let buffers =
+                    vec![VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, attributes)];
+                let vertex = VertexState {
+                    shader: shader.clone(),
+                    shader_defs: shader_defs.clone(),
+                    buffers,
+                    ..default()
+                };
+                (vertex, Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING))
+            }
+            _ => (self.fullscreen.to_vertex_state(), None),
+        };
+        RenderPipelineDescriptor {
+            label: Some(label.into()),
+            layout: vec![self.layout.clone()],
+            vertex,
+            primitive: PrimitiveState { topology: PrimitiveTopology::TriangleStrip, ..default() },
+            fragment: Some(FragmentState {
+                shader: shader.clone(),
+                shader_defs,
+                targets: vec![Some(ColorTargetState { format, blend, write_mask: ColorWrites::ALL })],
+                ..default()
+            }),
+            ..default()
+        }
+    }
+}
+
+/// On a view's camera.
+#[derive(Component)]
+pub(super) struct ViewPipelines {
+    pub glyphs: CachedRenderPipelineId,
+    pub shrink: Option<CachedRenderPipelineId>,
+    pub finish: Option<CachedRenderPipelineId>,
+}
+
+fn prepare_pipelines(
+    mut commands: Commands,
+    frame: Res<FrameData>,
+    targets: Query<&ViewTarget>,
+    pipelines: Res<Pipelines>,
+    cache: Res<PipelineCache>,
+    mut variants: ResMut<SpecializedRenderPipelines<Pipelines>>,
+) {
+    for &ViewData { camera, route, .. } in &frame.views {
+        let Ok(target) = targets.get(camera) else { continue };
+        let Some(output) = target.out_texture_view_format() else { continue };
+        let mut variant = |pass, format| variants.specialize(&cache, &pipelines, (pass, format));
+        let canvas = if route.is_direct() { output } else { target.main_texture_format() };
+        commands.entity(camera).insert(ViewPipelines {
+            glyphs: variant(Pass::Glyphs { halo: route.halo }, canvas),
+            shrink: route.bloom.then(|| variant(Pass::Shrink, HDR_FORMAT)),
+            finish: (!route.is_direct())
+                .then(|| variant(Pass::Finish { glow: route.bloom, tube: route.tube }, output)),
+        });
+    }
+}

@@ -1,0 +1,95 @@
+//! A view is a camera that shows a rectangle of a field: a window, a thumbnail or an export.
+
+use bevy::{
+    camera::{Hdr, ScalingMode},
+    core_pipeline::tonemapping::Tonemapping,
+    prelude::*,
+    render::camera::CameraRenderGraph,
+};
+
+use super::{CameraOrder, ViewSystems, passes::ScenePasses};
+use crate::{
+    rain::field::Field,
+    settings::{Settings, choices::Quality},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (frame_views, choose_routes).in_set(ViewSystems));
+}
+
+/// Spawn it with a `RenderTarget`.
+#[derive(Component, Clone, Copy, PartialEq)]
+#[require(
+    Camera2d,
+    Camera { order: CameraOrder::Scene as isize, ..default() },
+    CameraRenderGraph::new(ScenePasses),
+    Msaa::Off,
+    Route
+)]
+pub struct View {
+    pub field: Entity,
+    /// In the field's physical pixels, from its top left.
+    pub area: URect,
+}
+
+impl View {
+    pub fn whole(field: Entity, size: UVec2) -> Self {
+        Self { field, area: URect::from_corners(UVec2::ZERO, size) }
+    }
+}
+
+/// How glyphs reach the screen.
+#[derive(Component, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Route {
+    /// Bevy's bloom gives the glow.
+    pub bloom: bool,
+    /// The glyph shader gives the glow.
+    pub halo: bool,
+    pub tube: bool,
+    particles: bool,
+}
+
+impl Route {
+    pub fn is_direct(self) -> bool {
+        !(self.bloom || self.tube || self.particles)
+    }
+}
+
+pub(super) fn choose_routes(
+    mut commands: Commands,
+    mut views: Query<(Entity, &mut Route)>,
+    settings: Res<Settings>,
+) {
+    let (glows, is_low) = (settings.glow > 0.0, settings.quality == Quality::Low);
+    let wanted = Route {
+        bloom: glows && !is_low,
+        halo: glows && is_low,
+        tube: settings.scanlines + settings.curvature + settings.vignette > 0.0,
+        particles: settings.particles,
+    };
+    for (entity, mut route) in &mut views {
+        if route.set_if_neq(wanted) || route.is_added() {
+            commands.entity(entity).remove::<(Hdr, Tonemapping)>().insert_if(Hdr, || wanted.bloom);
+        }
+    }
+}
+
+/// Makes world units the field's own, for the particles.
+fn frame_views(mut views: Query<(Ref<View>, &mut Projection, &mut Transform)>, fields: Query<Ref<Field>>) {
+    for (view, mut projection, mut transform) in &mut views {
+        let Ok(field) = fields.get(view.field) else { continue };
+        if view.is_changed() || field.is_changed() {
+            let area = view.area.as_rect();
+            let [width, height] = (area.size() / field.scale).to_array();
+            let scaling_mode = ScalingMode::Fixed { width, height };
+            *projection =
+                OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() }.into();
+            transform.translation = to_world((area.center() - field.size / 2.0) / field.scale);
+        }
+    }
+}
+
+/// Bevy's y points up.
+pub(super) fn to_world(point: Vec2) -> Vec3 {
+    Vec3::new(point.x, -point.y, 0.0)
+}

@@ -1,0 +1,85 @@
+//! Plain data: the one table of settings, the presets, and the file.
+
+pub mod choices;
+pub mod file;
+pub mod glyph_set;
+pub mod kind;
+pub mod layers;
+pub mod manual;
+pub mod paint;
+mod presets;
+pub mod save;
+mod table;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use kind::{Kind, nearest};
+pub use table::{SETTINGS, Settings};
+
+/// One row of the table. Values travel as text, so flags, the file and the panel share one parser.
+pub struct Setting {
+    /// The flag and the file key, in any spelling: see [`Setting::name`].
+    field: &'static str,
+    help: &'static str,
+    pub group: Group,
+    pub kind: Kind,
+    pub get: fn(&Settings) -> String,
+    set: fn(&mut Settings, &str) -> Result<()>,
+}
+
+/// A tab of the panel and a section of the manual.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Rain,
+    Color,
+    Effects,
+    Content,
+    System,
+}
+
+impl Group {
+    pub const ALL: [Self; 5] = [Self::Rain, Self::Color, Self::Effects, Self::Content, Self::System];
+
+    /// Whether choosing a preset replaces these settings.
+    pub fn is_look(self) -> bool {
+        matches!(self, Self::Rain | Self::Color | Self::Effects)
+    }
+
+    pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
+        SETTINGS.iter().filter(move |setting| setting.group == self)
+    }
+}
+
+impl Setting {
+    /// Finds a setting by its name in any letter case, with `-`, `_` or spaces.
+    pub fn find(name: &str) -> Result<&'static Self> {
+        let field = name.trim().to_lowercase().replace(['-', ' '], "_").replace("colour", "color");
+        SETTINGS.iter().find(|setting| setting.field == field).with_context(|| {
+            let meant = nearest(&field, SETTINGS.iter().map(|setting| setting.field));
+            format!("there is no setting {name:?}; did you mean \"{}\"?", meant.replace('_', "-"))
+        })
+    }
+
+    pub fn name(&self) -> String {
+        self.field.replace('_', "-")
+    }
+
+    pub fn help(&self) -> &'static str {
+        self.help.trim()
+    }
+
+    /// Like [`Self::parse`], and makes a relative path absolute from `folder`.
+    pub fn parse_typed(&self, text: &str, folder: &Path) -> Result<String> {
+        let value = self.parse(text)?;
+        if matches!(self.kind, Kind::File) { file::anchor(&value, folder) } else { Ok(value) }
+    }
+
+    /// Checks a value and returns its standard spelling.
+    pub fn parse(&self, text: &str) -> Result<String> {
+        let mut scratch = Settings::default();
+        (self.set)(&mut scratch, &self.kind.tidy(text)?)?;
+        Ok((self.get)(&scratch))
+    }
+}

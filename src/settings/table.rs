@@ -1,0 +1,120 @@
+//! Every setting, declared once. Flags, file keys, panel controls and the manual come from here.
+
+use anyhow::anyhow;
+use bevy::prelude::Resource;
+
+use super::{
+    Group, Setting,
+    choices::{ClockFormat, Gpu, Layout, Monitors, Preset, Quality},
+    glyph_set::GlyphSet,
+    kind::Kind,
+    paint::Paint,
+};
+
+macro_rules! settings {
+    ($($group:ident { $(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $kind:expr;)* })*) => {
+        #[derive(Resource, Clone, Debug, PartialEq)]
+        pub struct Settings {
+            $($(#[doc = $help] pub $field: $type,)*)*
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($($field: $default,)*)* }
+            }
+        }
+
+        pub static SETTINGS: &[Setting] = &[$($(Setting {
+            field: stringify!($field),
+            help: $help,
+            group: Group::$group,
+            kind: $kind,
+            get: |settings| settings.$field.to_string(),
+            set: |settings, text| {
+                settings.$field = text.parse().map_err(|cause| anyhow!("{cause}"))?;
+                Ok(())
+            },
+        },)*)*];
+    };
+}
+
+settings! {
+    Rain {
+        /// A whole look to start from
+        preset: Preset = Preset::Classic, Kind::Choice(Preset::NAMES);
+        /// Streaks at every depth, or the film's one flat grid
+        layout: Layout = Layout::Depth, Kind::Choice(Layout::NAMES);
+        /// How many streaks fall: 10 at level 1, 500 at level 10
+        density: u32 = 5, Kind::whole("LEVEL", 1, 10);
+        /// Multiplies the number of streaks, for walls of rain
+        streak_scale: f32 = 1.0, Kind::number("TIMES", 1.0, 100.0, 0.5);
+        /// How fast the heads fall
+        speed: f32 = 1.0, Kind::number("TIMES", 0.1, 10.0, 0.1);
+        /// How fast the camera advances through the 100 units of depth; 0 stops it
+        zoom: f32 = 2.0, Kind::number("PER_SECOND", 0.0, 10.0, 0.1);
+        /// Average length of a streak's fully bright part; 0 fades from the head
+        trail: u32 = 20, Kind::whole("CELLS", 0, 100);
+        /// How long a glyph takes to fade to black
+        fade: f32 = 3.0, Kind::number("SECONDS", 0.2, 10.0, 0.1);
+        /// How often each glyph turns into another
+        mutation: f32 = 0.05, Kind::number("PER_SECOND", 0.0, 10.0, 0.05);
+        /// Size of the glyphs
+        glyph_size: f32 = 1.0, Kind::number("TIMES", 0.5, 4.0, 0.05);
+    }
+    Color {
+        /// Color of the rain
+        color: Paint = Paint::GREEN, Kind::Paint;
+        /// Color of each streak's leading glyph
+        head_color: Paint = Paint::WHITE, Kind::Paint;
+        /// Brightness of the whole picture
+        brightness: f32 = 100.0, Kind::percent(10.0, 100.0);
+        /// How far the brightest glyphs pale towards the head's color
+        bleach: f32 = 0.0, Kind::percent(0.0, 100.0);
+    }
+    Effects {
+        /// Strength of the glow; 0 is off
+        glow: f32 = 100.0, Kind::percent(0.0, 300.0);
+        /// Width of the glow
+        glow_size: f32 = 1.0, Kind::number("TIMES", 0.5, 4.0, 0.1);
+        /// Blurs the nearest and the farthest streaks
+        depth_of_field: f32 = 0.0, Kind::percent(0.0, 100.0);
+        /// Sparks from near heads, and drifting dust
+        particles: bool = false, Kind::Switch;
+        /// Darkness of a tube's scanlines
+        scanlines: f32 = 0.0, Kind::percent(0.0, 100.0);
+        /// Bulge of a tube's glass
+        curvature: f32 = 0.0, Kind::percent(0.0, 100.0);
+        /// Darkens the corners
+        vignette: f32 = 0.0, Kind::percent(0.0, 100.0);
+    }
+    Content {
+        /// The characters that fall
+        glyphs: GlyphSet = GlyphSet::default(), Kind::Glyphs;
+        /// Flips the falling glyphs left to right
+        mirror: bool = true, Kind::Switch;
+        /// Text for the rain to spell; several lines take turns
+        message: String = String::new(), Kind::Message;
+        /// Spells the local time
+        clock: bool = false, Kind::Switch;
+        /// How the clock is written
+        clock_format: ClockFormat = ClockFormat::Hours24, Kind::Choice(ClockFormat::NAMES);
+        /// A PNG or JPEG that shows through as the brightness of the rain
+        picture: String = String::new(), Kind::File;
+        /// A TrueType or OpenType font, used before the built-in one
+        font: String = String::new(), Kind::File;
+    }
+    System {
+        /// Frames per second; 0 follows the display
+        fps: u32 = 0, Kind::whole("N", 0, 360);
+        /// auto starts high and eases off on battery or a slow GPU; low is the lightest
+        quality: Quality = Quality::Auto, Kind::Choice(Quality::NAMES);
+        /// Which GPU to prefer where there are two; takes effect at the next start
+        gpu: Gpu = Gpu::LowPower, Kind::Choice(Gpu::NAMES);
+        /// In full screen: its own rain on each monitor, one scene across all, or only the primary
+        monitors: Monitors = Monitors::Each, Kind::Choice(Monitors::NAMES);
+        /// Runs in a window instead of full screen
+        windowed: bool = false, Kind::Switch;
+        /// Keeps the display from sleeping; never applies to the screensaver
+        keep_awake: bool = false, Kind::Switch;
+    }
+}

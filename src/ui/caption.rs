@@ -1,0 +1,78 @@
+//! One line at the bottom of the screen that fades away.
+
+use bevy::{prelude::*, window::RequestRedraw};
+
+use super::{OverlaySystems, Solid, panel::Panel, theme};
+use crate::outcome::{Notice, NoticeKind};
+
+const FADE_SECONDS: f32 = 0.4;
+/// A file can put any amount of text into an error.
+const MOST_CHARACTERS: usize = 400;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (show_notices, fade_captions).chain().in_set(OverlaySystems));
+}
+
+#[derive(Component)]
+struct Caption {
+    seconds_left: f32,
+}
+
+fn show_notices(
+    mut commands: Commands,
+    mut notices: MessageReader<Notice>,
+    old: Query<Entity, With<Caption>>,
+    panel: Option<Res<Panel>>,
+) {
+    let Some(notice) = notices.read().max_by_key(|notice| notice.kind == NoticeKind::Problem) else { return };
+    for caption in &old {
+        commands.entity(caption).despawn();
+    }
+    // The panel has a line of its own for these.
+    if panel.is_some() {
+        return;
+    }
+    let (seconds, color) = match notice.kind {
+        NoticeKind::Feedback => (1.0, theme::TEXT),
+        NoticeKind::News => (4.0, theme::TEXT),
+        NoticeKind::Problem => (12.0, theme::WARNING),
+    };
+    let words: String = notice.text.chars().take(MOST_CHARACTERS).collect();
+    commands.spawn((
+        Caption { seconds_left: seconds + FADE_SECONDS },
+        theme::screen(JustifyContent::Center, AlignItems::End),
+        children![(
+            Solid,
+            theme::card(Node { padding: UiRect::axes(px(16), px(9)), max_width: percent(100), ..default() }),
+            children![(theme::text(words, color), TextLayout::linebreak(LineBreak::WordOrCharacter))],
+        )],
+    ));
+}
+
+fn fade_captions(
+    mut commands: Commands,
+    caption: Single<(Entity, &mut Caption)>,
+    children: Query<&Children>,
+    mut cards: Query<(&mut BackgroundColor, &mut BorderColor), With<Solid>>,
+    mut texts: Query<&mut TextColor>,
+    time: Res<Time>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    let (root, mut caption) = caption.into_inner();
+    redraw.write(RequestRedraw);
+    caption.seconds_left -= time.delta_secs();
+    let opacity = (caption.seconds_left / FADE_SECONDS).min(1.0);
+    if opacity <= 0.0 {
+        commands.entity(root).despawn();
+        return;
+    }
+    for part in children.iter_descendants(root) {
+        if let Ok((mut background, mut border)) = cards.get_mut(part) {
+            background.0.set_alpha(opacity * theme::SURFACE.alpha());
+            border.set_all(theme::LINE.with_alpha(opacity));
+        }
+        if let Ok(mut text) = texts.get_mut(part) {
+            text.0.set_alpha(opacity);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The key list, and the hint at start that points to it.
+
+use bevy::prelude::*;
+
+use super::{OverlaySystems, Solid, theme};
+use crate::{
+    input::{Action, bindings::BINDINGS, toggled},
+    outcome::Notice,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, show_hint)
+        .add_systems(Update, toggle_help.run_if(toggled(Action::ToggleHelp)).in_set(OverlaySystems));
+}
+
+#[derive(Component)]
+struct KeyList;
+
+fn show_hint(mut notices: MessageWriter<Notice>) {
+    notices.write(Notice::news("? keys   ·   Enter settings   ·   Esc quit"));
+}
+
+fn toggle_help(mut commands: Commands, shown: Option<Single<Entity, With<KeyList>>>) {
+    if let Some(shown) = shown {
+        commands.entity(*shown).despawn();
+        return;
+    }
+    let table = Node {
+        display: Display::Grid,
+        grid_template_columns: RepeatedGridTrack::auto(2),
+        column_gap: px(32),
+        row_gap: px(10),
+        padding: px(28).all(),
+        ..default()
+    };
+    let cells =
+        BINDINGS.iter().flat_map(|binding| [(binding.label, theme::ACCENT), (binding.help, theme::TEXT)]);
+    let cells = Children::spawn(SpawnIter(cells.map(|(words, color)| theme::text(words, color))));
+    commands.spawn((
+        KeyList,
+        theme::screen(JustifyContent::Center, AlignItems::Center),
+        children![(Solid, theme::card(table), cells)],
+    ));
+}

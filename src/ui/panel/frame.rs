@@ -1,0 +1,130 @@
+//! The panel's tabs, page, status line and buttons.
+
+use bevy::{
+    input_focus::{AutoFocus, InputFocus, tab_navigation::TabGroup},
+    picking::hover::Hovered,
+    prelude::*,
+    ui_widgets::{Activate, observe},
+};
+
+use super::{
+    Edits, Ending, Panel,
+    controls::{self, Lit, button, row_of},
+};
+use crate::{
+    settings::{Group, layers::Layers},
+    tuning::Refusal,
+    ui::{Solid, theme},
+};
+
+const SIZE: Vec2 = Vec2::new(500.0, 600.0);
+const KEYS: &str = "Tab moves, arrows adjust, Space chooses, Esc cancels.";
+/// What three lines of the status hold.
+const STATUS_CHARACTERS: usize = 180;
+
+#[derive(Component)]
+pub struct Root;
+
+/// Holds the rows of the group it shows.
+#[derive(Component)]
+pub struct Page(Option<Group>);
+
+#[derive(Component)]
+pub struct Tab(Group);
+
+#[derive(Component)]
+pub struct Status;
+
+pub fn spawn(commands: &mut Commands) {
+    let column = Node { flex_direction: FlexDirection::Column, row_gap: px(6), ..default() };
+    let card = Node {
+        width: px(SIZE.x),
+        height: px(SIZE.y),
+        padding: px(18).all(),
+        flex_shrink: 0.0,
+        ..column.clone()
+    };
+    let root = commands
+        .spawn((Root, theme::screen(JustifyContent::Start, AlignItems::Center), GlobalZIndex(i32::MAX)))
+        .id();
+    commands.spawn((ChildOf(root), Solid, TabGroup::default(), theme::card(card))).with_children(|card| {
+        card.spawn(theme::text("MATRIX RAIN", theme::ACCENT)).insert(TextFont::from_font_size(22.0));
+        card.spawn(Node { margin: UiRect::vertical(px(6)), ..row_of(6.0) }).with_children(|tabs| {
+            for group in Group::ALL {
+                let turn_to = move |_: On<Activate>, mut panel: ResMut<Panel>| {
+                    (panel.page, panel.problem) = (group, None)
+                };
+                tabs.spawn((button(format!("{group:?}")), Tab(group), observe(turn_to)))
+                    .insert_if(AutoFocus, || group == Group::Rain);
+            }
+        });
+        card.spawn((Page(None), Node { flex_grow: 1.0, ..column }));
+        card.spawn((
+            Status,
+            theme::text(KEYS, theme::MUTED),
+            Node { height: px(52), overflow: Overflow::clip(), ..default() },
+        ))
+        .insert((TextFont::from_font_size(14.0), TextLayout::linebreak(LineBreak::WordOrCharacter)));
+        let ends =
+            |ending: Ending| observe(move |_: On<Activate>, mut commands: Commands| commands.trigger(ending));
+        card.spawn(row_of(6.0)).with_children(|buttons| {
+            buttons.spawn((button("Reset"), observe(reset)));
+            buttons.spawn((button("Cancel"), ends(Ending::Cancel)));
+            buttons.spawn((button("Save"), ends(Ending::Save))).insert(Lit(true));
+        });
+    });
+}
+
+fn reset(_: On<Activate>, mut layers: ResMut<Layers>, mut panel: ResMut<Panel>, mut page: Single<&mut Page>) {
+    layers.edit_all_to_defaults();
+    (panel.problem, page.0) = (None, None);
+}
+
+pub fn show_page(
+    mut commands: Commands,
+    page: Single<(Entity, &mut Page)>,
+    mut tabs: Query<(&Tab, &mut Lit)>,
+    panel: Res<Panel>,
+) {
+    let (entity, mut page) = page.into_inner();
+    if page.0.replace(panel.page) == Some(panel.page) {
+        return;
+    }
+    for (tab, mut lit) in &mut tabs {
+        lit.0 = tab.0 == panel.page;
+    }
+    commands.entity(entity).despawn_children().with_children(|page| {
+        for setting in panel.page.settings() {
+            controls::spawn_row(page, setting);
+        }
+    });
+}
+
+/// Shows what is wrong or, if nothing is, the help for the row in use.
+pub fn show_status(
+    status: Single<(&mut Text, &mut TextColor), With<Status>>,
+    rows: Query<(&Edits, &Hovered), With<controls::Row>>,
+    parents: Query<&ChildOf>,
+    focus: Res<InputFocus>,
+    panel: Res<Panel>,
+    refusal: Res<Refusal>,
+) {
+    let focused = || parents.iter_ancestors(focus.get()?).find_map(|ancestor| rows.get(ancestor).ok());
+    let row = rows.iter().find(|(_, hovered)| hovered.get()).or_else(focused);
+    let (words, color) = match panel.problem.as_ref().map(|problem| &problem.text).or(refusal.0.as_ref()) {
+        Some(problem) => (shorten(problem), theme::WARNING),
+        None => (row.map_or(KEYS.into(), |(edits, _)| format!("{}.", edits.0.help())), theme::MUTED),
+    };
+    let (mut text, mut text_color) = status.into_inner();
+    text.set_if_neq(Text(words));
+    text_color.set_if_neq(TextColor(color));
+}
+
+/// Cuts from the middle, where the paths are, since the cause comes last.
+fn shorten(problem: &str) -> String {
+    let characters: Vec<char> = problem.chars().collect();
+    match characters.len().checked_sub(STATUS_CHARACTERS) {
+        Some(excess) => characters[..40].iter().chain(&['…']).chain(&characters[42 + excess..]).collect(),
+        None => problem.into(),
+    }
+}

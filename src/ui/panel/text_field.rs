@@ -1,0 +1,70 @@
+//! Text fields.
+
+use bevy::{
+    prelude::*,
+    text::{EditableText, TextCursorStyle, TextEdit},
+};
+
+use super::{Edit, Edits, controls::focusable};
+use crate::{
+    settings::{Setting, kind::Kind, layers::Layers},
+    ui::theme,
+};
+
+/// Tells the user's typing from a change made elsewhere, so neither overwrites the other.
+#[derive(Component, Default)]
+pub struct InStep {
+    /// The field's text when last looked at.
+    text: String,
+    /// The setting's value when last looked at.
+    value: Option<String>,
+    just_typed: bool,
+}
+
+pub fn new(setting: &'static Setting) -> impl Bundle {
+    let is_message = matches!(setting.kind, Kind::Message);
+    let node = Node {
+        flex_grow: 1.0,
+        min_width: px(0),
+        padding: UiRect::axes(px(8), px(3)),
+        overflow: Overflow::clip(),
+        ..default()
+    };
+    (
+        EditableText {
+            allow_newlines: is_message,
+            visible_lines: Some(if is_message { 3.0 } else { 1.0 }),
+            ..default()
+        },
+        TextLayout::linebreak(if is_message { LineBreak::WordOrCharacter } else { LineBreak::NoWrap }),
+        (TextFont::from_font_size(theme::TEXT_SIZE), TextColor(theme::TEXT)),
+        TextCursorStyle { color: theme::ACCENT, selection_color: theme::LINE, ..default() },
+        (theme::card(node), focusable(), Edits(setting), InStep::default()),
+    )
+}
+
+pub fn read_typing(mut commands: Commands, mut fields: Query<(&EditableText, &Edits, &mut InStep)>) {
+    for (field, edits, mut in_step) in &mut fields {
+        let text = field.value().to_string();
+        if text != in_step.text {
+            (in_step.text, in_step.just_typed) = (text.clone(), true);
+            commands.trigger(Edit(edits.0, text));
+        }
+    }
+}
+
+/// Shows what was asked for even if it was refused, so that it can be put right.
+pub fn refresh(mut fields: Query<(&mut EditableText, &Edits, &mut InStep)>, layers: Res<Layers>) {
+    for (mut field, edits, mut in_step) in &mut fields {
+        let just_typed = std::mem::take(&mut in_step.just_typed);
+        if in_step.value.is_some() && !layers.is_changed() {
+            continue;
+        }
+        let value = edits.value(&layers.resolve());
+        if in_step.value.replace(value.clone()).as_ref() != Some(&value) && !just_typed {
+            field.editor_mut().set_text(&value);
+            field.queue_edit(TextEdit::TextEnd(false));
+            in_step.text = value;
+        }
+    }
+}

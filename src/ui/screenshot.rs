@@ -1,0 +1,55 @@
+//! F12 saves the window to the user's pictures folder.
+
+use std::{fs, io::BufWriter, path::PathBuf};
+
+use anyhow::{Context, Result};
+use bevy::{
+    prelude::*,
+    render::view::screenshot::{Screenshot, ScreenshotCaptured},
+    window::RequestRedraw,
+};
+
+use super::OverlaySystems;
+use crate::{input::Action, outcome::Notice};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, take_screenshot.in_set(OverlaySystems));
+}
+
+fn take_screenshot(
+    mut commands: Commands,
+    mut actions: MessageReader<Action>,
+    pending: Query<(), With<Screenshot>>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    if actions.read().filter(|action| **action == Action::Screenshot).count() > 0 {
+        commands.spawn(Screenshot::primary_window()).observe(report);
+    }
+    if !pending.is_empty() {
+        redraw.write(RequestRedraw);
+    }
+}
+
+fn report(captured: On<ScreenshotCaptured>, mut notices: MessageWriter<Notice>) {
+    notices.write(match save(&captured.image).context("cannot save the screenshot") {
+        Ok(path) => Notice::news(format!("Saved {}", path.display())),
+        Err(cause) => Notice::problem(&cause),
+    });
+}
+
+fn save(image: &Image) -> Result<PathBuf> {
+    let folder = dirs::picture_dir()
+        .or_else(|| Some(dirs::home_dir()?.join("Pictures")))
+        .context("there is no pictures folder")?;
+    fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
+    let path =
+        folder.join(jiff::ZonedDateTime::now().strftime("matrix-rain-%Y%m%d-%H%M%S%.3f.png").to_string());
+    let draft = tempfile::Builder::new().make_in(&folder, |path| fs::File::create_new(path))?;
+    image
+        .clone()
+        .try_into_dynamic()?
+        .to_rgb8()
+        .write_to(&mut BufWriter::new(draft.as_file()), image::ImageFormat::Png)?;
+    draft.persist_noclobber(&path)?;
+    Ok(path)
+}
