@@ -32,7 +32,8 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
     let gap = 0.5 - 0.5 * cos(TAU * fract(floor(in.position.y) / look.scanline_period));
     let corner = smoothstep(0.25, 1.9, dot(centred, centred));
     let inside = saturate((1.0 - abs(bent)) * look.size * 0.5 + 0.5);
-    let shade = (1.0 - look.scanlines * gap) * (1.0 - look.vignette * corner) * inside.x * inside.y;
+    // Narrow gaps, since wide ones would dim the whole picture.
+    let shade = (1.0 - look.scanlines * gap * gap) * (1.0 - look.vignette * corner) * inside.x * inside.y;
     light *= shade * shade;
 #endif
     return vec4f(light, 1.0);

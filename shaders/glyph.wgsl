@@ -81,5 +81,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let closeness = saturate(1.0 + distance / OUTSIDE);
     coverage = mix(closeness * closeness * edges.x * edges.y * in.sharpness_and_halo.y, 1.0, coverage);
 #endif
-    return vec4f(in.ink_and_backing.rgb * coverage, hidden);
+    // Blending is in linear light, where a displayed value is about squared.
+    return vec4f(in.ink_and_backing.rgb * coverage, hidden * (2.0 - hidden));
 }

@@ -11,12 +11,14 @@ pub const BUILT_IN: &[u8] = include_bytes!("../../assets/fonts/RainCode-Bold.ttf
 pub const MAX_FONT_BYTES: u64 = 64 << 20;
 
 /// Half-width glyphs are widened by this much, which also makes their uprights bold.
-const WIDENING: f64 = 1.5;
+const WIDENING: f64 = 1.58;
 /// The most that ink may cover, in cells.
 const INK_WIDTH: f64 = 0.68;
 const INK_HEIGHT: f64 = 0.98;
 /// The height above the baseline, in ems, that goes in the middle of the cell.
 const MIDLINE: f64 = 0.36;
+/// An em's height in cells, which leaves a little air between glyphs.
+const EM: f64 = 0.92;
 
 pub fn read(path: &str) -> Result<Vec<u8>> {
     let load = || -> Result<Vec<u8>> {
@@ -35,7 +37,9 @@ pub fn outline(face: &Face, character: char) -> Option<BezPath> {
     face.outline_glyph(glyph, &mut pen)?;
     let em = f64::from(face.units_per_em());
     let mut path = pen.0;
-    path.apply_affine(Affine::scale_non_uniform(1.0 / em, -1.0 / em).then_translate((0.0, MIDLINE).into()));
+    path.apply_affine(
+        Affine::scale_non_uniform(EM / em, -EM / em).then_translate((0.0, EM * MIDLINE).into()),
+    );
 
     let ink = path.bounding_box();
     let is_half_width = f64::from(face.glyph_hor_advance(glyph).unwrap_or(0)) <= em / 2.0;

@@ -11,20 +11,18 @@ use super::{
     clock::Moment,
     dice,
     field::Stage,
-    streak::{FAR, Streak, magnification},
+    streak::{FAR, Pose, Streak, magnification},
 };
 use crate::settings::choices::Layout;
 
 /// A birth keeps clear of at most this many others, so that cost grows only linearly.
-pub const NEIGHBOURS: usize = 512;
+pub const NEIGHBOURS: usize = 256;
 const COLUMN_TRIES: usize = 8;
-const NEAR_SHARE: f32 = 0.08;
-const TOP_SHARE: f32 = 0.55;
+const NEAR_SHARE: f32 = 0.09;
+const TOP_SHARE: f32 = 0.62;
 /// Other births start down to this share of the height, or the bottom would be darker.
 const LOWEST_START: f32 = 0.65;
 const FAR_STEP_SECONDS: f32 = 0.3;
-/// A unit of depth apart counts as much as this distance across.
-const DEPTH_CLEARANCE: f32 = 0.2;
 
 /// `None` if the flat grid has no free column.
 pub fn conceive(dice: &mut Dice, born: Moment, stage: &Stage, neighbours: &[Streak]) -> Option<Streak> {
@@ -38,7 +36,7 @@ fn in_depth(dice: &mut Dice, born: Moment, stage: &Stage, neighbours: &[Streak])
     let depth = if dice.random::<f32>() < NEAR_SHARE {
         dice.random_range(12.0..40.0)
     } else {
-        24.0 + (FAR - 24.0) * dice.random::<f32>().sqrt()
+        36.0 + (FAR - 36.0) * dice.random::<f32>().sqrt()
     };
     let scale = magnification(depth);
     let half = stage.half_extent;
@@ -48,17 +46,26 @@ fn in_depth(dice: &mut Dice, born: Moment, stage: &Stage, neighbours: &[Streak])
         half.y * (2.0 * LOWEST_START * dice.random::<f32>() - 1.0)
     };
 
-    let others: Vec<(f32, f32)> = (neighbours.iter())
-        .map(|other| {
-            (other.pose(&born, stage).top.x, (other.depth(&born, stage) - depth).abs() * DEPTH_CLEARANCE)
-        })
-        .collect();
-    let clearance =
-        |x: f32| others.iter().map(|(other, apart)| (other - x).abs() + apart).fold(f32::MAX, f32::min);
+    let others: Vec<Pose> = neighbours.iter().map(|other| other.pose(&born, stage)).collect();
+    // Near streaks matter most, being large and bright, and so do young ones, which will stay longest.
+    let crowding = |x: f32| -> f32 {
+        let overlap = |other: &Pose| {
+            let apart = (other.top.x - x) / (other.cell + scale * stage.glyph_size);
+            other.cell * other.cell / (1.0 + 4.0 * apart * apart)
+        };
+        // Beyond an edge there is no rain, which would draw births to it.
+        let mirrored =
+            |other: &Pose| Pose { top: other.top.with_x(2.0 * half.x.copysign(x) - other.top.x), ..*other };
+        others
+            .iter()
+            .zip(1..)
+            .map(|(other, youth)| (overlap(other) + overlap(&mirrored(other))) * youth as f32)
+            .sum()
+    };
     let (x, _) = (0..COLUMN_TRIES)
         .map(|_| half.x * (2.0 * dice.random::<f32>() - 1.0))
-        .map(|x| (x, clearance(x)))
-        .fold((0.0, -1.0), |best, next| if next.1 > best.1 { next } else { best });
+        .map(|x| (x, crowding(x)))
+        .fold((0.0, f32::MAX), |best, next| if next.1 < best.1 { next } else { best });
 
     Streak {
         seed: dice.random(),

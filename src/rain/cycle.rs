@@ -32,7 +32,8 @@ impl Cycle {
         let mut dice = dice(seed, i64::MIN);
         let (mut wound, length) = (0.0, stage.target() as f64 * period);
         // Heavy rain looks less far, to keep to about the usual number of neighbours.
-        let reach = NEIGHBOURLY_SECONDS.min(period) * (NEIGHBOURS as f64 / stage.target() as f64).min(1.0);
+        let reach =
+            NEIGHBOURLY_SECONDS.min(period) * (2.0 * NEIGHBOURS as f64 / stage.target() as f64).min(1.0);
         while wound < length {
             let born = wound % period;
             let neighbours = cycle.born_in(born - reach..born + reach, clock);

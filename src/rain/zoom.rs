@@ -11,7 +11,7 @@ use super::{
     streak::{FAR, Pose, Streak},
 };
 
-const FAR_BRIGHTNESS: f32 = 0.2;
+const FAR_BRIGHTNESS: f32 = 0.17;
 /// Streaks this near are not dimmed at all.
 const UNDIMMED_DEPTH: f32 = 28.0;
 

@@ -21,12 +21,14 @@ use crate::{
     settings::{Settings, choices::Layout},
 };
 
-/// How much of the light behind it a fully bright cell hides.
-const BACKING: f32 = 0.92;
+/// How much a fully bright cell darkens the displayed value of what is behind it.
+const BACKING: f32 = 0.85;
+/// The same for the shade behind a letter, which overlaps its neighbours'.
+const SHADE: f32 = 0.4;
 /// The depth that is in focus, and the widest blur, in cells, in front of it and behind.
 const FOCUS_DEPTH: f32 = 42.0;
-const NEAR_BLUR: f32 = 0.3;
-const FAR_BLUR: f32 = 0.3;
+const NEAR_BLUR: f32 = 0.4;
+const FAR_BLUR: f32 = 0.45;
 /// What is left of the rain where the picture is black.
 const PICTURE_FLOOR: f32 = 0.22;
 
@@ -127,7 +129,7 @@ impl Rain<'_, '_> {
             };
             match mark.kind {
                 MarkKind::Shade => {
-                    Instance { cell: cell * 1.6, brightness: 0.0, backing: BACKING * mark.brightness, ..lit }
+                    Instance { cell: cell * 1.6, brightness: 0.0, backing: SHADE * mark.brightness, ..lit }
                 }
                 MarkKind::Letter(letter) => {
                     Instance { headness: 0.7, tile: atlas.tile_of(letter).unwrap_or_default(), ..lit }

@@ -21,10 +21,11 @@ impl Preset {
                 color: Paint::Fixed([20, 255, 90]),
                 head_color: Paint::Fixed([215, 255, 225]),
                 bleach: 60.0,
+                glow: 70.0,
                 ..base
             },
             Self::Cinema => Settings {
-                density: 4,
+                density: 3,
                 speed: 0.8,
                 zoom: 2.6,
                 glyph_size: 1.5,
@@ -32,22 +33,23 @@ impl Preset {
                 bleach: 25.0,
                 glow: 130.0,
                 glow_size: 2.0,
-                depth_of_field: 80.0,
+                depth_of_field: 100.0,
                 particles: true,
                 vignette: 35.0,
                 ..base
             },
             Self::Crt => Settings {
                 density: 3,
-                zoom: 1.0,
+                zoom: 2.4,
                 glyph_size: 1.7,
-                color: Paint::Fixed([60, 255, 60]),
-                head_color: Paint::Fixed([225, 255, 210]),
-                glow: 160.0,
+                color: Paint::Fixed([60, 255, 90]),
+                head_color: Paint::Fixed([225, 255, 220]),
+                bleach: 30.0,
+                glow: 220.0,
                 glow_size: 1.5,
-                scanlines: 70.0,
+                scanlines: 65.0,
                 curvature: 60.0,
-                vignette: 55.0,
+                vignette: 40.0,
                 ..base
             },
             Self::Downpour => Settings {
@@ -69,10 +71,10 @@ impl Preset {
                 trail: 12,
                 fade: 10.0,
                 mutation: 0.0,
-                glyph_size: 1.3,
+                glyph_size: 1.7,
                 color: Paint::Fixed([0, 255, 170]),
                 head_color: Paint::Fixed([130, 255, 210]),
-                brightness: 60.0,
+                brightness: 75.0,
                 ..base
             },
         }

@@ -68,7 +68,7 @@ fn fade_captions(
     }
     for part in children.iter_descendants(root) {
         if let Ok((mut background, mut border)) = cards.get_mut(part) {
-            background.0.set_alpha(opacity * theme::SURFACE.alpha());
+            background.0.set_alpha(opacity);
             border.set_all(theme::LINE.with_alpha(opacity));
         }
         if let Ok(mut text) = texts.get_mut(part) {

@@ -15,7 +15,8 @@ use bevy::{
     input_focus::{InputDispatchPlugin, InputFocusPlugin, tab_navigation::TabNavigationPlugin},
     picking::{DefaultPickingPlugins, PickingSystems},
     prelude::*,
-    render::render_resource::BlendState,
+    render::{RenderApp, render_resource::BlendState},
+    sprite_render::{SpriteAssetEvents, extract_sprite_events},
     text::TextPlugin,
     ui::{UiPlugin, UiSystems},
     ui_render::UiRenderPlugin,
@@ -46,6 +47,10 @@ pub fn plugin(app: &mut App) {
         UiSystems::PostLayout,
         UiSystems::Stack,
     );
+    // All that the UI needs of the sprite renderer.
+    app.sub_app_mut(RenderApp)
+        .init_resource::<SpriteAssetEvents>()
+        .add_systems(ExtractSchedule, extract_sprite_events);
     app.add_plugins((InputFocusPlugin, InputDispatchPlugin, TabNavigationPlugin, DefaultPickingPlugins))
         .add_plugins((bevy::image::TextureAtlasPlugin, TextPlugin, UiPlugin, UiRenderPlugin))
         .add_plugins((ButtonPlugin, CheckboxPlugin, SliderPlugin, EditableTextInputPlugin))

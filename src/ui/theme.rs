@@ -9,7 +9,7 @@ pub const TEXT: Color = Color::srgb_u8(205, 245, 218);
 pub const MUTED: Color = Color::srgb_u8(105, 175, 130);
 pub const LINE: Color = Color::srgb_u8(16, 78, 42);
 pub const WELL: Color = Color::srgb_u8(7, 30, 17);
-pub const SURFACE: Color = Color::srgba_u8(1, 9, 5, 253);
+pub const SURFACE: Color = Color::srgb_u8(1, 9, 5);
 pub const WARNING: Color = Color::srgb_u8(255, 191, 0);
 pub const TEXT_SIZE: f32 = 16.0;
 

@@ -14,7 +14,7 @@ use crate::{
 
 /// A column's width and a row's height, in cells.
 const PITCH: Vec2 = Vec2::new(0.72, 1.1);
-const LARGEST_CELL: f32 = 120.0;
+const LARGEST_CELL: f32 = 104.0;
 /// The share of the field that the text may cover, and the share it stays within.
 const FILL: Vec2 = Vec2::new(0.7, 0.5);
 const MARGIN: f32 = 0.92;
@@ -58,7 +58,7 @@ pub fn draw(turn: &Turn, field: &Field, settings: &Settings, marks: &mut Vec<Mar
                 }
             };
             let fading = |since: f32| (1.0 - since / FADE_SECONDS).min(1.0);
-            if (0..block.y as i32).contains(&row) {
+            if letter.is_some() {
                 mark(MarkKind::Shade, (written / FADE_SECONDS + 0.5).min(fading(washed)));
             }
             let since = if washed >= 0.0 { washed } else { written };

@@ -28,7 +28,7 @@ pub fn dust() -> EffectAsset {
     let reach = writer.prop(writer.add_property("reach", Vec3::ONE.into()));
     let zoom = writer.prop(writer.add_property("zoom", 0.0.into()));
     let motion = Motion {
-        position: (reach.clone() * writer.lit(-1.0)).uniform(reach),
+        position: reach * writer.lit(Vec3::NEG_ONE).uniform(writer.lit(Vec3::ONE)),
         velocity: writer.lit(Vec3::ZERO),
         drift: writer.attr(Attribute::POSITION) * zoom / writer.lit(DISTANCE) + writer.lit(Vec3::NEG_Y * 5.0),
         lifetime: writer.lit(3.0).uniform(writer.lit(6.0)),

@@ -87,8 +87,8 @@ fn place_emitters(
     recovery: Option<Res<Recovery>>,
 ) {
     // A layer for each field keeps its particles off the other monitors.
-    let layer = |field: Entity| RenderLayers::layer(1 + field.index_u32() as usize);
-    for (entity, view) in &views {
+    let layer = |field: Entity| RenderLayers::none().with(1 + field.index_u32() as usize);
+    for (entity, view) in views.iter().filter(|(_, view)| fields.contains(view.field)) {
         commands.entity(entity).insert(layer(view.field));
     }
     let is_wanted = settings.particles && recovery.is_none();

@@ -35,7 +35,7 @@ pub fn spawn_row(page: &mut Parent, setting: &'static Setting) {
     page.spawn((Row, Edits(setting), Hovered::default(), Node::default())).with_children(|row| {
         let label =
             Node { width: px(LABEL_WIDTH), flex_shrink: 0.0, margin: UiRect::top(px(4)), ..default() };
-        row.spawn((theme::text(setting.name(), theme::TEXT), label));
+        row.spawn((theme::text(setting.name(), theme::TEXT), TextLayout::no_wrap(), label));
         let stack = Node {
             flex_direction: FlexDirection::Column,
             flex_grow: 1.0,

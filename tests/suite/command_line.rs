@@ -1,0 +1,110 @@
+//! Arguments, and the commands that need no GPU.
+
+use matrix_rain::{
+    cli::{self, Cli, Command},
+    settings::SETTINGS,
+};
+use proptest::prelude::*;
+
+use crate::support::{Home, assert_mentions, seeded, settings, words};
+
+fn parse(line: &str) -> Result<Cli, clap::Error> {
+    cli::parse(words(line).map(Into::into).collect())
+}
+
+#[test]
+fn help_lists_every_setting_and_version_answers() {
+    let help = Home::new().succeeds("--help");
+    assert!(SETTINGS.iter().all(|setting| help.contains(&format!("--{}", setting.name()))));
+    assert_eq!(Home::new().succeeds("--version").trim(), concat!("matrix-rain ", env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn a_bad_flag_says_what_to_do() {
+    for (line, advice) in [
+        ("--density 0", "1 to 10"),
+        ("--glow -5", "nearest is 0"),
+        ("--color grene", "\"green\""),
+        ("--size 100", "1280x720"),
+        ("--size 0x10", "1280x720"),
+        ("--densty 3", "--density"),
+        ("--window-id banana", "not a window id"),
+        ("/p 0", "not a window id"),
+        ("render a.png --at -1", "from 0"),
+        ("render a.jpg", ".png"),
+        ("render a.png --config nowhere.toml", "no settings file"),
+    ] {
+        assert_mentions(&Home::new().fails(line), &[advice]);
+    }
+}
+
+#[test]
+fn switches_take_every_usual_spelling() {
+    for flags in ["--no-mirror --clock", "--mirror=false --clock=on", "--mirror off --clock true"] {
+        for line in
+            [format!("m {flags}"), format!("m render {flags} a.png"), format!("m {flags} render a.png")]
+        {
+            assert_eq!(
+                parse(&line).unwrap().layers().resolve(),
+                settings("mirror=false clock=true"),
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_spelling_of_the_scr_protocol_parses() {
+    let meaning = |line: &str| {
+        let cli = parse(line).unwrap();
+        match cli.command {
+            Some(Command::Settings { then_quit: true }) => "settings".into(),
+            Some(Command::Screensaver { command: None }) => "run".into(),
+            Some(Command::Nothing) => "nothing".into(),
+            _ => format!("{:?}", cli.host_window().unwrap()),
+        }
+    };
+    assert_eq!(["m.scr", "M.SCR", "m.exe"].map(meaning), ["settings", "settings", "None"]);
+    let preview = "Some(Id(4294967295))";
+    let table =
+        [("c", "settings"), ("c:12", "settings"), ("c 12", "settings"), ("s", "run"), ("a 12", "nothing")];
+    for (spelling, expected) in table
+        .into_iter()
+        .chain(["p 4294967295", "p:4294967295", "p4294967295"].map(|spelling| (spelling, preview)))
+    {
+        for prefix in ['/', '-'] {
+            assert_eq!(meaning(&format!("m.scr {prefix}{spelling}")), expected);
+            assert_eq!(meaning(&format!("m.exe {prefix}{}", spelling.to_uppercase())), expected);
+        }
+    }
+    for line in ["m -root -window-id 0x1F", "m --root --window-id 31"] {
+        assert_eq!(meaning(line), "Some(Id(31))");
+    }
+}
+
+#[test]
+fn config_shows_resets_and_reports_a_broken_file() {
+    let home = Home::new();
+    let shown = home.succeeds("config show --config mine.toml --color amber");
+    home.write("mine.toml", &shown);
+    assert_eq!(home.succeeds("config show --config mine.toml"), shown);
+    assert_mentions(&shown, &["\ncolor = \"amber\"", "\n# density = 5"]);
+    assert_mentions(&home.succeeds("config reset --config mine.toml"), &["mine.toml.bak"]);
+    assert_eq!(home.read("mine.toml.bak"), shown);
+    assert!(home.succeeds("config path").trim().ends_with("settings.toml"));
+
+    home.write("mine.toml", "densty = 1");
+    assert_mentions(&home.fails("config show --config mine.toml"), &["line 1", "density"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_arguments_parse_or_explain(line in "((render|config|settings|bench|screensaver|a\\.png|--|/[spca]:?|-[spca]|--(no-)?(size|at|seed|density|color|clock|glyphs|window-id|font)=?|-?[0-9]{1,12}|1e99|nan|4k|x|\\PC{1,3}) ?){0,6}") {
+        match parse(&format!("m {line}")) {
+            Ok(cli) => prop_assert!((1..=10).contains(&cli.layers().resolve().density)),
+            Err(error) => prop_assert!(error.to_string().contains("help") || !error.use_stderr(), "{}", error),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Abuse of the window, and long runs.
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
+
+use super::screen::{Running, Screen, eventually, pause};
+use crate::support::{Home, frame::Frame};
+
+/// For an app that started as a green 400x300 window on an 800x600 screen.
+pub fn assert_survives_window_changes(
+    screen: &Screen,
+    app: &mut Running,
+    [resizes, switches, minimises]: [u32; 3],
+) {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    screen.keys("c");
+    screen.shows("blue", screen.window(), super::window::is_mostly(2));
+    let id = screen.window_id();
+    screen.run(&format!("xdotool windowmove {id} 0 0"));
+    for _ in 0..resizes {
+        screen.run(&format!(
+            "xdotool windowsize {id} {} {} sleep 0.08",
+            dice.random_range(1..800),
+            dice.random_range(1..600)
+        ));
+    }
+    screen.run(&format!("xdotool sleep 1 windowsize {id} 400 300"));
+    eventually("its first size", || screen.window()[2..] == [400, 300]);
+    screen.shows_rain(screen.window());
+    for switch in 0..switches {
+        screen.keys("alt+Return");
+        eventually("the other mode", || {
+            screen.window()[2..] == if switch % 2 == 0 { [800, 600] } else { [400, 300] }
+        });
+    }
+    for _ in 0..minimises {
+        let id = screen.window_id();
+        screen.run(&format!(
+            "xdotool windowminimize --sync {id} sleep 0.7 windowactivate --sync {id} sleep 0.3"
+        ));
+    }
+    screen.shows_rain(screen.window());
+    screen.shows("still blue", screen.window(), super::window::is_mostly(2));
+    screen.keys("Escape");
+    assert!(app.ends().success());
+}
+
+fn on_vulkan(changes: [u32; 3]) {
+    let screen = Screen::new("800x600");
+    assert_survives_window_changes(&screen, &mut screen.rain("--size 400x300"), changes);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn vulkan_survives_window_changes() {
+    on_vulkan([30, 6, 2]);
+}
+
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_vulkan_survives_window_changes() {
+    on_vulkan([500, 200, 50]);
+}
+
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_stopped_for_a_minute() {
+    super::failures::assert_no_catching_up(60.0);
+}
+
+fn press_keys_at_random(screen: &Screen, dice: &mut Xoshiro256PlusPlus, presses: u32) {
+    let keys = [
+        "c",
+        "s",
+        "p",
+        "grave",
+        "F1",
+        "space~space",
+        "minus~plus",
+        "1",
+        "2",
+        "3",
+        "4",
+        "5",
+        "6",
+        "Return~Tab~space~Escape",
+    ];
+    for _ in 0..presses {
+        screen.keys(&keys.choose(dice).unwrap().replace('~', " "));
+        pause(0.5);
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn it_survives_keys_at_random() {
+    let screen = Screen::new("800x600");
+    let mut app = screen.rain("--size 640x360 --density 10");
+    press_keys_at_random(&screen, &mut Xoshiro256PlusPlus::seed_from_u64(1), 25);
+    screen.keys("1");
+    screen.shows_rain(screen.window());
+    assert!(app.is_running());
+}
+
+/// Prints the figures too. `SOAK_MINUTES` shortens it.
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_an_hour_of_keys_leaks_nothing() {
+    let minutes: u64 = std::env::var("SOAK_MINUTES").map_or(60, |minutes| minutes.parse().unwrap());
+    let screen = Screen::new("800x600");
+    let app = screen.rain("--size 640x360 --density 10");
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut after = |seconds: u64| {
+        let start = std::time::Instant::now();
+        while start.elapsed().as_secs() < seconds {
+            press_keys_at_random(&screen, &mut dice, 10);
+        }
+        screen.keys("1");
+        let (area, start) = (screen.window(), std::time::Instant::now());
+        let mut frames: Vec<Frame> =
+            std::iter::repeat_with(|| (pause(0.004), screen.grab([area[0] + 300, area[1] + 20, 300, 20])).1)
+                .take_while(|_| start.elapsed().as_secs() < 10)
+                .collect();
+        frames.dedup();
+        let files = std::fs::read_dir(format!("/proc/{}/fd", app.0.id())).unwrap().count() as u64;
+        let figures = (app.status("VmRSS").unwrap(), files + app.status("Threads").unwrap());
+        println!(
+            "{} kB resident, {} files and threads, {:.1} frames a second",
+            figures.0,
+            figures.1,
+            frames.len() as f64 / 10.0
+        );
+        figures
+    };
+    let (warm, last) = (after(300), after(minutes * 60));
+    assert!(last.0 < warm.0 + 5 * 1024 && last.1 <= warm.1);
+}
+
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_export_memory_is_flat() {
+    let peak = |seconds: u32| {
+        let home = Home::new();
+        let mut export = Running::start(
+            &mut home.command(&format!("render a.mp4 --size 640x360 --fps 30 --duration {seconds}")),
+        );
+        let mut peak = 0;
+        while export.is_running() {
+            peak = export.status("VmHWM").unwrap_or(peak);
+            pause(0.05);
+        }
+        println!("{seconds} s: {peak} kB at the peak");
+        peak
+    };
+    assert!(peak(40) < peak(4) * 11 / 10);
+}

@@ -1,0 +1,169 @@
+//! Missing and failing surroundings.
+
+use std::{
+    fs,
+    os::unix::fs::PermissionsExt,
+    process::{Command, Stdio},
+};
+
+use super::screen::{Running, Screen, eventually, pause};
+use crate::support::{Home, PROGRAM, assert_mentions, failure, success};
+
+#[test]
+fn no_display_points_to_render() {
+    let home = Home::new();
+    assert_mentions(&home.fails(""), &["no display", "matrix-rain render"]);
+    assert_mentions(
+        &failure(home.command("screensaver").env("WAYLAND_DISPLAY", "none").output().unwrap()),
+        &["no display"],
+    );
+}
+
+#[test]
+fn no_gpu_says_what_to_install() {
+    let output = Home::new()
+        .command("render a.png")
+        .envs([("VK_ICD_FILENAMES", "/none"), ("VK_DRIVER_FILES", "/none")])
+        .output()
+        .unwrap();
+    assert_mentions(&failure(output), &["no usable GPU", "mesa-vulkan-drivers"]);
+}
+
+#[test]
+#[ignore = "needs a GPU and ffmpeg"]
+fn ctrl_c_leaves_no_file_and_no_process() {
+    for name in ["a.mp4", "a.gif", "%d.png"] {
+        let home = Home::new();
+        let mut export = Running::start(
+            home.command(&format!("render {name} --size 320x180 --duration 600")).stderr(Stdio::piped()),
+        );
+        eventually("it has begun to write", || {
+            home.list("").first().is_some_and(|folder| !home.list(folder).is_empty())
+        });
+        export.signal("INT");
+        assert_eq!(export.ends().code(), Some(1));
+        assert_mentions(&std::io::read_to_string(export.0.stderr.take().unwrap()).unwrap(), &["interrupted"]);
+        assert!(home.list("").is_empty());
+        assert!(!Command::new("pgrep").arg("-f").arg(home.path("")).output().unwrap().status.success());
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_failing_encoder_is_reported_and_the_old_file_survives() {
+    let home = Home::new();
+    let fake = home.write(
+        "bin/ffmpeg",
+        "#!/bin/sh\ncase \"$*\" in *-encoders) echo libx264;; *) echo 'out of cheese' >&2; exit 3;; esac\n",
+    );
+    fs::set_permissions(fake, fs::Permissions::from_mode(0o755)).unwrap();
+    home.write("a.mp4", "precious");
+    let output =
+        home.command("render a.mp4 --size 320x180 --force").env("PATH", home.path("bin")).output().unwrap();
+    assert_mentions(&failure(output), &["ffmpeg failed", "out of cheese"]);
+    assert_eq!((home.list(""), home.read("a.mp4")), (vec!["a.mp4".into(), "bin".into()], "precious".into()));
+}
+
+#[test]
+#[ignore = "needs a GPU, ffmpeg and user namespaces"]
+fn a_full_disk_is_reported_and_leaves_nothing() {
+    for name in ["a.mp4", "a.webm", "a.mov", "a.gif", "%d.png"] {
+        let home = Home::new();
+        let script = format!(
+            "mkdir disk && mount -t tmpfs -o size=32k none disk && '{PROGRAM}' render disk/{name} --size 320x180 --duration 1; s=$?; ls -A disk; exit $s"
+        );
+        let output = home.program("unshare").args(["-rm", "sh", "-c", &script]).output().unwrap();
+        assert!(output.stdout.is_empty(), "{name}");
+        assert_mentions(&failure(output), &["No space left"]);
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn the_same_rain_returns_after_each_loss_of_the_gpu() {
+    let screen = Screen::new("640x480");
+    let log = fs::File::create(screen.home.path("log")).unwrap();
+    let mut app =
+        Running::start(screen.program(PROGRAM, "--quality high --particles --lose-gpu-every 2").stderr(log));
+    let losses = || screen.home.read("log").matches("destroying").count();
+    eventually("the first loss", || losses() >= 1);
+    screen.shows_rain(screen.window());
+    // The statistics keep a paused app drawing, and their text must come back too.
+    screen.keys("space s");
+    let (rain, labels) = ([200, 0, 440, 400], [32, 32, 80, 130]);
+    let before = (screen.settled(rain), screen.grab(labels));
+    eventually("five more losses", || losses() >= 6);
+    screen.keys("c");
+    screen.shows("a new color", rain, |frame| *frame != before.0);
+    screen.keys("c c c c");
+    screen.shows("the same rain", rain, |frame| *frame == before.0);
+    screen.shows("the same text", labels, |frame| *frame == before.1);
+    assert!(app.is_running());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn endless_loss_of_the_gpu_ends_with_a_message() {
+    let screen = Screen::new("640x480");
+    assert_mentions(
+        &failure(screen.program(PROGRAM, "--lose-gpu-every 0").output().unwrap()),
+        &["keeps failing", "driver"],
+    );
+}
+
+pub fn assert_no_catching_up(stopped_seconds: f64) {
+    let screen = Screen::new("640x480");
+    let area = [0, 0, 640, 400];
+    let app = screen.rain("--zoom 0 --speed 0.5 --fade 10");
+    app.signal("STOP");
+    pause(0.5);
+    let before = screen.grab(area);
+    pause(stopped_seconds);
+    app.signal("CONT");
+    let next = screen.shows("the next frame", area, |frame| *frame != before);
+    pause(0.3);
+    assert!(next.difference(&before) < 1.5 && screen.grab(area).difference(&before) < 2.0);
+    screen.shows_rain(area);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn it_carries_on_after_being_stopped() {
+    assert_no_catching_up(8.0);
+}
+
+#[test]
+#[ignore = "needs an X server and faketime"]
+fn a_change_of_the_system_clock_does_not_disturb_it() {
+    let screen = Screen::new("640x480");
+    let area = [0, 0, 640, 400];
+    let library = success(Command::new("faketime").args(["-m", "now", "printenv", "LD_PRELOAD"]));
+    let mut command = screen.program(PROGRAM, "--seed 1 --zoom 0 --speed 0.2 --fade 10");
+    command
+        .env("LD_PRELOAD", library.trim())
+        .env("FAKETIME_TIMESTAMP_FILE", screen.home.write("time", "+0d"));
+    let _app =
+        Running::start(command.envs([("FAKETIME_NO_CACHE", "1"), ("FAKETIME_DONT_FAKE_MONOTONIC", "1")]));
+    screen.shows_rain(area);
+    for offset in ["+400d", "-400d"] {
+        let before = screen.grab(area);
+        screen.home.write("time", offset);
+        pause(0.5);
+        assert!(screen.grab(area).difference(&before) < 2.0);
+        screen.shows_rain(area);
+    }
+}
+
+#[test]
+#[ignore = "needs an X server and strace"]
+fn it_opens_no_network_connection_and_nothing_in_the_working_folder() {
+    let screen = Screen::new("640x480");
+    let mut traced =
+        Running::start(screen.program("strace", "-f -o trace -e trace=socket,openat").arg(PROGRAM));
+    screen.shows_rain(screen.window());
+    screen.keys("Escape");
+    assert!(traced.ends().success());
+    let trace = screen.home.read("trace");
+    assert!(trace.contains("AF_UNIX") && !trace.contains("AF_INET"));
+    assert!(trace.lines().filter(|line| line.contains(".so")).all(|line| line.contains("\"/")));
+}

@@ -1,0 +1,10 @@
+//! The real binary on real X servers, under sway, and as a Windows program under Wine.
+
+mod endurance;
+mod failures;
+mod monitors;
+mod panel;
+mod saver;
+mod screen;
+mod window;
+mod wine;

@@ -1,0 +1,252 @@
+//! Every key and the mouse, in a real window.
+
+use super::screen::{Area, Running, Screen, eventually, has_overlay, pause};
+use crate::support::{PROGRAM, assert_mentions, frame::Frame};
+
+const WHOLE: Area = [0, 0, 960, 600];
+const BOTTOM: Area = [0, 540, 960, 60];
+
+pub fn is_mostly(channel: usize) -> impl Fn(&Frame) -> bool {
+    move |frame| {
+        frame.share(|pixel| {
+            pixel[channel] > 100 && pixel[channel] == *pixel.iter().max().unwrap() && pixel != [pixel[0]; 3]
+        }) > 0.02
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn it_starts_full_of_rain_with_no_flash_and_esc_ends_it() {
+    let screen = Screen::new("960x600");
+    let mut app = screen.start("--seed 1");
+    let first = screen.shows("anything", WHOLE, |frame| frame.light() > 0.0);
+    assert!(first.bright() < 0.2 && first.strips(5).iter().all(|light| *light > 5.0));
+    assert_eq!(screen.window(), WHOLE);
+    screen.shows("the hint", BOTTOM, has_overlay);
+    screen.shows("the hint gone", BOTTOM, |frame| !has_overlay(frame));
+    screen.keys("Escape");
+    assert!(app.ends().success());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn overlays_and_colors_answer_their_keys_while_paused() {
+    let screen = Screen::new("960x600");
+    let _app = screen.rain("");
+    screen.keys("space");
+    let paused = screen.settled(WHOLE);
+    for key in ["question", "F1", "grave", "s"] {
+        screen.keys(key);
+        screen.shows(key, WHOLE, |frame| frame.difference(&paused) > 0.3);
+        screen.keys(key);
+        screen.shows("the same paused rain", WHOLE, |frame| *frame == paused);
+    }
+    for channel in [2, 0, 0, 1, 1] {
+        let before = screen.grab([0, 0, 960, 500]);
+        screen.keys("c");
+        screen.shows("the next color", [0, 0, 960, 500], |frame| {
+            channel == 1 || (is_mostly(channel)(frame) && *frame != before)
+        });
+    }
+    screen.shows("green again", WHOLE, |frame| *frame == paused);
+    screen.keys("space");
+    screen.shows_rain(WHOLE);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn density_preset_and_particle_keys_change_the_rain() {
+    let screen = Screen::new("960x600");
+    let _app = screen.rain("--density 1 --speed 4 --zoom 0 --fade 1");
+    screen.keys("plus equal KP_Add plus plus plus plus plus plus plus");
+    screen.shows("heavy rain", WHOLE, |frame| frame.light() > 25.0);
+    screen.keys("minus KP_Subtract minus minus minus minus minus minus minus minus");
+    screen.shows("light rain", WHOLE, |frame| frame.light() < 5.0);
+    screen.keys("p");
+    let specks = |frame: &Frame| {
+        frame.count(|[red, green, blue]| green > 40 && red > green / 4 && red < green / 2 && blue > red)
+    };
+    screen.shows("particles", [0, 0, 960, 500], |frame| specks(frame) > 100);
+    screen.keys("space");
+    let mut before = screen.settled(WHOLE);
+    for key in ["2", "3", "4", "5", "6", "1"] {
+        screen.keys(key);
+        screen.shows("a caption", BOTTOM, has_overlay);
+        let frame = screen.settled(WHOLE);
+        assert!(frame.difference(&before) > 0.2, "{key}");
+        before = frame;
+    }
+    assert!(screen.home.list("").is_empty(), "hotkeys write nothing");
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn statistics_are_filled_at_once_and_update_while_paused() {
+    let screen = Screen::new("960x600");
+    let _app = screen.rain("");
+    screen.keys("space");
+    screen.settled(WHOLE);
+    screen.keys("s");
+    let (rows, density_row) = ([32, 72, 140, 100], [32, 98, 150, 24]);
+    let first = screen.shows("the overlay", rows, has_overlay);
+    assert!(first.count(|pixel| pixel == [255; 3]) > 200);
+    let before = screen.grab(density_row);
+    screen.keys("plus");
+    screen.shows("a new density", density_row, |frame| *frame != before);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn the_window_drags_resizes_minimises_and_remembers_its_place() {
+    let screen = Screen::new("1400x900");
+    let mut app = screen.rain("--windowed --glow 0");
+    assert_eq!(screen.window(), [60, 90, 1280, 720]);
+    let is_at = |area: Area| eventually(&format!("{area:?}"), || screen.window() == area);
+
+    screen.mouse(&[
+        "mousemove 1337 807",
+        "mousedown 1",
+        "mousemove 1000 600",
+        "mousemove 697 447",
+        "mouseup 1",
+    ]);
+    is_at([60, 90, 640, 360]);
+    for (from, to, area) in
+        [("300 300", "400 350", [160, 140, 640, 360]), ("400 300", "500 400", [260, 240, 640, 360])]
+    {
+        screen.mouse(&[
+            &format!("mousemove {from}"),
+            "mousedown 1",
+            "mousemove 450 320",
+            &format!("mousemove {to}"),
+            "mouseup 1",
+        ]);
+        is_at(area);
+    }
+    for area in [[0, 0, 1400, 900], [260, 240, 640, 360]] {
+        screen.keys("alt+Return");
+        is_at(area);
+        screen.shows_rain(area);
+    }
+
+    let id = screen.window_id();
+    screen.run(&format!("xdotool windowminimize --sync {id} sleep 1 windowactivate --sync {id}"));
+    screen.shows_rain([260, 240, 640, 360]);
+    screen.mouse(&["mousemove 870 262"]);
+    screen.shows("the close button", [856, 250, 34, 34], has_overlay);
+    screen.click(872, 266);
+    assert!(app.ends().success());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn alt_enter_keeps_the_rain() {
+    let screen = Screen::new("960x600");
+    let _app = screen.rain("");
+    screen.keys("space");
+    let before = screen.settled(WHOLE);
+    screen.keys("alt+Return");
+    pause(1.0);
+    screen.keys("alt+Return");
+    pause(1.0);
+    screen.shows("the same rain", WHOLE, |frame| *frame == before);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn hotkeys_work_on_real_german_french_and_russian_layouts() {
+    let screen = Screen::new("960x600");
+    // X key codes, which are positions: C, the key left of 1, and each layout's plus and minus.
+    for (layout, plus, minus) in [("de", 35, 61), ("fr", 21, 15), ("ru", 21, 20)] {
+        screen.run(&format!("setxkbmap {layout}"));
+        let _app = screen.rain("--glow 0");
+        screen.keys("Caps_Lock 54 Caps_Lock space");
+        assert!(is_mostly(2)(&screen.settled(WHOLE)), "{layout}");
+        for key in [plus, minus] {
+            screen.keys(&key.to_string());
+            screen.shows("a caption", BOTTOM, has_overlay);
+            screen.shows("no caption", BOTTOM, |frame| !has_overlay(frame));
+        }
+        let before = screen.grab(WHOLE);
+        screen.keys("49");
+        screen.shows("fade times", WHOLE, |frame| *frame != before);
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn f12_saves_a_screenshot() {
+    let screen = Screen::new("960x600");
+    let _app = screen.rain("");
+    screen.keys("space");
+    let shown = screen.settled(WHOLE);
+    screen.keys("F12");
+    screen.shows("where it went", BOTTOM, has_overlay);
+    let names = screen.home.list("Pictures");
+    assert!(names.len() == 1 && Frame::open(screen.home.path("Pictures").join(&names[0])) == shown);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn saving_the_file_changes_the_rain_and_a_broken_one_gets_a_caption() {
+    let screen = Screen::new("960x600");
+    let is_warning = |frame: &Frame| frame.count(|pixel| pixel == [255, 191, 0]) > 100;
+    let file = ".config/matrix-rain/settings.toml";
+    screen.home.write(file, "colr = 'red'");
+    let _app = screen.rain("");
+    screen.shows("a warning at start", WHOLE, is_warning);
+    screen.keys("space");
+    screen.home.write(file, "color = 'blue'");
+    screen.shows("blue", WHOLE, is_mostly(2));
+    screen.settled(WHOLE);
+    for broken in ["color = 'bleu'", "color = 'blue'\nmessage = '漢'"] {
+        screen.home.write(file, broken);
+        assert!(is_mostly(2)(&screen.shows("a warning", WHOLE, is_warning)));
+        assert_eq!(screen.home.read(file), broken);
+        screen.keys("plus");
+        screen.settled(WHOLE);
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn from_a_terminal_a_broken_file_is_an_error() {
+    let screen = Screen::new("640x480");
+    screen.home.write("bad.toml", "\ncolr = 'red'");
+    let output = screen
+        .program("script", "-qe /dev/null -c")
+        .arg(format!("'{PROGRAM}' --config bad.toml"))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_mentions(&String::from_utf8_lossy(&output.stdout), &["line 2", "\"color\""]);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn fps_caps_the_frame_rate() {
+    let screen = Screen::new("640x480");
+    let _app = screen.rain("--size 320x200 --fps 2 --mutation 10");
+    let (area, start) = (screen.window(), std::time::Instant::now());
+    let mut frames: Vec<Frame> = (0..60).map(|_| (pause(0.05), screen.grab(area)).1).collect();
+    frames.dedup();
+    assert!(frames.len() as f64 <= 2.0 * start.elapsed().as_secs_f64() + 3.0, "{}", frames.len());
+}
+
+#[test]
+#[ignore = "needs an X server and D-Bus"]
+fn only_keep_awake_asks_the_desktop_to_stay_awake() {
+    let screen = Screen::new("640x480");
+    let address = format!("unix:path={}", screen.home.path("bus").display());
+    let _bus = Running::start(&mut screen.program("dbus-daemon", &format!("--session --address={address}")));
+    eventually("the bus is up", || screen.home.path("bus").exists());
+    let log = std::fs::File::create(screen.home.path("calls")).unwrap();
+    let _monitor =
+        Running::start(screen.program("dbus-monitor", &format!("--address {address}")).stdout(log));
+    for (arguments, asks) in [("", false), ("screensaver --keep-awake", false), ("--keep-awake", true)] {
+        let _app =
+            Running::start(screen.program(PROGRAM, arguments).env("DBUS_SESSION_BUS_ADDRESS", &address));
+        screen.shows_rain(screen.window());
+        assert_eq!(screen.home.read("calls").contains("member=Inhibit"), asks, "{arguments}");
+    }
+}

@@ -1,0 +1,165 @@
+//! The Windows executable on the DX12 backend, under Wine. `tests/run-wine` runs these.
+
+use std::process::Command;
+
+use super::{
+    endurance::assert_survives_window_changes,
+    screen::{Running, Screen, eventually, has_overlay, tool},
+};
+use crate::support::{assert_mentions, failure, frame::Frame, success};
+
+const DESKTOP: &str = r"HKCU\Control~Panel\Desktop";
+
+struct Wine(Screen);
+
+impl Wine {
+    fn new() -> Self {
+        let screen = Screen::new("800x600");
+        let built = std::env::var("WINDOWS_EXE").expect("run these with tests/run-wine");
+        std::fs::copy(built, screen.home.path("rain.exe")).unwrap();
+        Self(screen)
+    }
+
+    fn command(&self, line: &str) -> Command {
+        self.0.program(&tool("wine-dx12"), &format!("run {line}"))
+    }
+
+    fn succeeds(&self, line: &str) -> String {
+        success(&mut self.command(line))
+    }
+
+    fn start(&self, line: &str) -> Running {
+        Running::start(&mut self.command(line))
+    }
+}
+
+impl Drop for Wine {
+    /// Wine's server belongs to one display.
+    fn drop(&mut self) {
+        _ = self.0.program(&tool("wine-dx12"), "exec sh -c wineserver~-k;wineserver~-w").status();
+    }
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn dx12_draws_every_preset_as_vulkan_does() {
+    let wine = Wine::new();
+    assert_mentions(&wine.succeeds("rain.exe info"), &["Backend:  Dx12"]);
+    let presets = matrix_rain::settings::choices::Preset::NAMES.iter().map(|name| format!("--preset {name}"));
+    for look in presets.chain(["--quality low --message Neo".into()]) {
+        // Wine lacks the indirect draw that particles use, so they show on neither side.
+        let options = format!("--force --seed 3 --size 640x360 --at 2 {look}");
+        wine.succeeds(&format!("rain.exe render dx12.png {options}"));
+        wine.0.home.succeeds(&format!("render vulkan.png {options} --no-particles"));
+        let [dx12, vulkan] = ["dx12.png", "vulkan.png"].map(|name| Frame::open(wine.0.home.path(name)));
+        assert!(dx12.light() > 5.0 && dx12.difference(&vulkan) < 0.5, "{look}: {}", dx12.difference(&vulkan));
+    }
+}
+
+fn on_dx12(changes: [u32; 3]) {
+    let wine = Wine::new();
+    let mut app = wine.start("rain.exe --size 400x300 --seed 1 --quality high");
+    wine.0.shows_rain(wine.0.window());
+    assert_survives_window_changes(&wine.0, &mut app, changes);
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn dx12_survives_window_changes() {
+    on_dx12([10, 4, 2]);
+}
+
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_dx12_survives_window_changes() {
+    on_dx12([500, 200, 50]);
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn dx12_comes_back_after_losing_the_gpu() {
+    let wine = Wine::new();
+    let log = std::fs::File::create(wine.0.home.path("log")).unwrap();
+    let mut app = Running::start(wine.command("rain.exe --size 400x300 --lose-gpu-every 3").stderr(log));
+    eventually("two losses", || wine.0.home.read("log").matches("destroying").count() >= 2);
+    wine.0.shows_rain(wine.0.window());
+    assert!(app.is_running());
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn the_preview_rains_inside_a_host_and_ends_with_it() {
+    let wine = Wine::new();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/preview-host.c");
+    success(wine.0.program("x86_64-w64-mingw32-gcc", "-Wall -Werror -o host.exe").arg(source));
+    let mut host = wine.start("host.exe rain.exe");
+    wine.0.shows_rain([120, 120, 152, 112]);
+    wine.0.click(110, 110);
+    assert!(host.ends().success(), "the host reports how the preview ended");
+    assert_mentions(&failure(wine.command("rain.exe /p 123456").output().unwrap()), &["no window 123456"]);
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn slash_s_survives_a_jiggle_and_ends_on_a_key_or_a_move() {
+    let wine = Wine::new();
+    wine.0.home.write("broken.toml", "windowed = true\nbroken");
+    for input in ["key a", "mousemove_relative 40 0"] {
+        let mut saver = wine.start("rain.exe /S --config broken.toml");
+        wine.0.shows_rain([0, 0, 800, 600]);
+        wine.0.mouse(&["mousemove_relative 3 0", "mousemove_relative -- -3 3", "sleep 1"]);
+        assert!(saver.is_running() && !has_overlay(&wine.0.grab([0, 0, 800, 600])));
+        wine.0.mouse(&[input]);
+        assert!(saver.ends().success());
+    }
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn a_scr_file_opens_the_settings_and_ends_with_them() {
+    let wine = Wine::new();
+    std::fs::rename(wine.0.home.path("rain.exe"), wine.0.home.path("rain.scr")).unwrap();
+    let mut settings = wine.start("rain.scr");
+    wine.0.shows("the panel", [0, 100, 400, 300], has_overlay);
+    wine.0.await_focus();
+    wine.0.keys("Escape");
+    assert!(settings.ends().success());
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn install_and_uninstall_leave_the_registry_as_they_found_it() {
+    let wine = Wine::new();
+    let registry = || wine.succeeds(&format!("reg query {DESKTOP}"));
+    let choose = |saver: &str| {
+        wine.succeeds(&format!("reg add {DESKTOP} /v SCRNSAVE.EXE /t REG_EXPAND_SZ /d {saver} /f"))
+    };
+    for other in [None, Some(r"C:\other~one.scr")] {
+        other.map(choose);
+        let before = registry();
+        [(); 2].map(|()| wine.succeeds("rain.exe screensaver install"));
+        assert_mentions(&registry(), &[r"AppData\Local\matrix-rain\Matrix Rain.scr"]);
+        wine.succeeds("rain.exe screensaver uninstall");
+        assert_eq!(registry(), before);
+    }
+    wine.succeeds("rain.exe screensaver install");
+    choose(r"C:\newer.scr");
+    wine.succeeds("rain.exe screensaver uninstall");
+    assert_mentions(&registry(), &["newer.scr"]);
+    wine.succeeds(&format!("reg delete {DESKTOP} /v SCRNSAVE.EXE /f"));
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn it_is_a_windows_program_whose_words_reach_a_pipe_or_a_box() {
+    let wine = Wine::new();
+    assert_mentions(&wine.0.run("x86_64-w64-mingw32-objdump -p rain.exe"), &["(Windows GUI)"]);
+    let resources = wine.0.run("x86_64-w64-mingw32-windres -i rain.exe -J coff -O rc");
+    assert_mentions(&resources, &["ICON", "VERSIONINFO", "STRINGTABLE", "RT_MANIFEST"]);
+    assert_mentions(&wine.succeeds("rain.exe --help"), &["Usage:"]);
+    assert_mentions(&failure(wine.command("rain.exe --density 99").output().unwrap()), &["1 to 10"]);
+
+    let _detached = wine.start("start /wait rain.exe render a.jpg");
+    wine.0.await_focus();
+    assert!(wine.0.grab(wine.0.window()).bright() > 0.5, "a message box");
+}

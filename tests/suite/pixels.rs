@@ -1,0 +1,319 @@
+//! The look, measured on real frames.
+
+use std::collections::HashSet;
+
+use bevy::prelude::*;
+use image::imageops;
+use matrix_rain::{
+    rain::{
+        glyph::Glyph,
+        spawn::Trail,
+        streak::{Pose, Streak},
+        zoom::{Depth, Presence},
+    },
+    render::GlowTier,
+    settings::{Group, choices::Preset},
+};
+
+use crate::support::{
+    Home,
+    frame::{Frame, Renderer, peak},
+};
+
+/// Each glyph of the set in turn, as the only thing in view, `cell` pixels high. The simulation
+/// is stopped and one of its streaks is posed by hand.
+fn portraits(settings: &str, cell: f32, glyphs: std::ops::Range<u16>) -> Vec<Frame> {
+    let side = (cell * 1.5) as u32;
+    let mut renderer = Renderer::new(settings, side, side);
+    let app = &mut renderer.0.app;
+    app.configure_sets(Update, matrix_rain::rain::RainSystems::All.run_if(|| false));
+    let world = app.world_mut();
+    let streaks: Vec<Entity> = world.query_filtered::<Entity, With<Streak>>().iter(world).collect();
+    let (&model, _) = streaks
+        .iter()
+        .map(|streak| (streak, world.get::<Trail>(*streak).unwrap()))
+        .find(|(_, trail)| trail.head.is_some())
+        .unwrap();
+    for &streak in streaks.iter().filter(|streak| **streak != model) {
+        world.despawn(streak);
+    }
+    let mut trail = world.get_mut::<Trail>(model).unwrap();
+    let glyph = trail.head.take().unwrap();
+    (trail.glyphs, trail.end_row) = ([glyph].into(), 1);
+    world.entity_mut(model).insert((Pose { top: Vec2::ZERO, cell: cell * 1.5 }, Depth(20.0), Presence(1.0)));
+    let portrait = |index| {
+        renderer.0.app.world_mut().entity_mut(glyph).insert(Glyph(index));
+        renderer.at(0.0)
+    };
+    glyphs.map(portrait).collect()
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn all_133_glyphs_are_distinct_and_mirrored() {
+    assert_eq!(crate::support::settings("").glyphs.characters().len(), 133);
+    let (mirrored, plain) =
+        (portraits("glow=0", 48.0, 0..133), portraits("glow=0 mirror=false", 48.0, 0..133));
+    for (index, (glyph, plain)) in mirrored.iter().zip(&plain).enumerate() {
+        assert!(glyph.bright() > 0.02, "glyph {index} is empty");
+        assert!(glyph.difference(&Frame(imageops::flip_horizontal(&plain.0))) < 0.05, "glyph {index}");
+        assert!(
+            mirrored[..index].iter().all(|other| other.difference(glyph) > 0.2),
+            "glyph {index} has a twin"
+        );
+    }
+    // An L's upright is on the left, unless it is mirrored.
+    let letter = &portraits("glow=0 glyphs=L", 48.0, 0..1)[0];
+    assert!(letter.crop(36, 0, 36, 72).light() > 2.0 * letter.crop(0, 0, 36, 72).light());
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn edges_are_one_pixel_wide_at_any_size() {
+    for cell in [8.0, 40.0, 200.0] {
+        let letter = &portraits("glow=0 glyphs=H", cell, 0..1)[0];
+        let row = letter.crop(0, (cell * 0.55) as u32, letter.0.width(), 1);
+        assert!(row.count(|pixel| peak(pixel) > 200) >= 2, "{cell} px");
+        assert!(row.count(|pixel| (10..245).contains(&peak(pixel))) <= 4, "{cell} px: four edges");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn each_scheme_shows_its_exact_color_and_heads_are_white() {
+    let mut renderer = Renderer::new("", 1280, 720);
+    for (scheme, rgb) in [
+        ("green", [0, 255, 100]),
+        ("blue", [0, 100, 255]),
+        ("red", [255, 50, 50]),
+        ("amber", [255, 191, 0]),
+        ("#ff00c8", [255, 0, 200]),
+    ] {
+        let frame = renderer.with(&format!("color={scheme} glow=0"));
+        assert!(frame.count(|pixel| pixel == rgb) > 500, "{scheme}");
+        assert!(frame.count(|pixel| pixel == [255; 3]) > 10, "{scheme}");
+        let glowing = renderer.with(&format!("color={scheme}"));
+        assert!(
+            glowing.count(|pixel| (0..3).all(|channel| pixel[channel].abs_diff(rgb[channel]) <= 2)) > 500,
+            "{scheme} keeps its hue"
+        );
+    }
+    assert!(renderer.with("head-color=red glow=0").count(|pixel| pixel == [255, 50, 50]) > 10);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn glow_is_tight_and_follows_brightness() {
+    let halo = |settings: &str| {
+        let (lit, bare) =
+            (&portraits(settings, 40.0, 0..1)[0], &portraits(&format!("{settings} glow=0"), 40.0, 0..1)[0]);
+        assert_eq!(lit.crop(0, 0, 6, 6).black(), 1.0, "{settings}: haze");
+        lit.pixels()
+            .zip(bare.pixels())
+            .filter(|(_, bare)| peak(*bare) == 0)
+            .map(|(lit, _)| f64::from(peak(lit)))
+            .sum::<f64>()
+    };
+    let green = halo("");
+    assert!(green > 10_000.0);
+    assert!((0.3..0.6).contains(&(halo("brightness=50") / green)));
+    assert!(halo("glow=200") > green * 1.3);
+    assert!(halo("color=blue") > green * 1.1 && halo("color=red") > green * 1.1, "darker colors get more");
+    assert!((0.3..1.5).contains(&(halo("quality=low") / green)));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_default_look_is_mostly_black_and_even() {
+    let mut renderer = Renderer::new("quality=high", 1920, 1080);
+    let frames: Vec<Frame> = (0..24).map(|index| renderer.at(f64::from(index) * 20.0)).collect();
+    let mean =
+        |measure: &dyn Fn(&Frame) -> f64| frames.iter().map(measure).sum::<f64>() / frames.len() as f64;
+    let (black, bright, light) = (mean(&Frame::black), mean(&Frame::bright), mean(&Frame::light));
+    assert!(black >= 0.45 && (0.04..=0.15).contains(&bright), "black {black}, bright {bright}");
+    let strips: Vec<Vec<f64>> = frames.iter().map(|frame| frame.strips(10)).collect();
+    for index in 0..20 {
+        let strip = strips.iter().map(|strips| strips[index]).sum::<f64>() / frames.len() as f64;
+        assert!((strip / light - 1.0).abs() <= 0.35, "strip {index}: {}", strip / light);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn rain_reaches_every_edge_of_any_shape() {
+    for (width, height) in [(1280, 720), (2560, 720), (720, 1280)] {
+        let mut renderer = Renderer::new("", width, height);
+        let frames = [0.0, 20.0, 40.0, 60.0].map(|time| renderer.at(time));
+        for (x, y, across, down) in
+            [(0, 0, 16, height), (width - 16, 0, 16, height), (0, 0, width, 4), (0, height - 4, width, 4)]
+        {
+            let light = frames
+                .iter()
+                .map(|frame| frame.crop(x, y, across, down).light() / frame.light())
+                .sum::<f64>()
+                / 4.0;
+            assert!(light > 0.35, "{width}x{height} at {x},{y}: {light}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn extreme_views_render() {
+    for (width, height) in [(1, 1), (152, 112), (7680, 120), (120, 4320), (11520, 2160)] {
+        let frame = Renderer::new("", width, height).at(1.0);
+        assert_eq!(frame.0.dimensions(), (width, height));
+        assert!(width == 1 || frame.light() > 3.0, "{width}x{height}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn small_glyphs_do_not_shimmer_as_they_drift() {
+    // With the heads all but stopped, only the zoom moves anything.
+    let mut renderer = Renderer::new("speed=0.1 mutation=0", 1280, 720);
+    let frames: Vec<Frame> = (0..6).map(|index| renderer.at(f64::from(index) / 60.0)).collect();
+    for run in frames.windows(3) {
+        let jerks = run[0].pixels().zip(run[1].pixels()).zip(run[2].pixels());
+        let jerky = jerks
+            .filter(|((a, b), c)| (i32::from(a[1]) - 2 * i32::from(b[1]) + i32::from(c[1])).abs() > 48)
+            .count();
+        assert!(jerky < 1280 * 720 / 500, "{jerky}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_same_seed_gives_the_same_file() {
+    let home = Home::new();
+    let files = [("a", 3), ("b", 3), ("c", 4)].map(|(name, seed)| {
+        home.succeeds(&format!("render {name}.png --size 320x180 --at 2.5 --seed {seed}"));
+        std::fs::read(home.path(&format!("{name}.png"))).unwrap()
+    });
+    assert!(files[0] == files[1] && files[0] != files[2]);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn each_effect_changes_the_picture_as_it_says() {
+    let mut renderer = Renderer::new("", 1280, 720);
+    let plain = renderer.with("");
+    let corner = |frame: &Frame| frame.crop(0, 0, 200, 120).light() + frame.crop(1080, 600, 200, 120).light();
+    let sharpness =
+        |frame: &Frame| frame.crop(0, 0, 1279, 720).difference(&frame.crop(1, 0, 1279, 720)) / frame.light();
+    let mut tried = HashSet::new();
+    let mut with = |setting: &'static str| {
+        tried.insert(setting.split('=').next().unwrap());
+        renderer.with(setting)
+    };
+
+    assert!((0.4..0.55).contains(&(with("brightness=50").light() / plain.light())));
+    let is_pale = |pixel: [u8; 3]| pixel[0] > 150;
+    assert!(with("bleach=100").count(is_pale) > 3 * plain.count(is_pale));
+    assert!(with("glow=0").black() > plain.black() + 0.1);
+    assert!(with("glow-size=3").black() < plain.black() - 0.1);
+    assert!(sharpness(&with("depth-of-field=100")) < 0.8 * sharpness(&plain));
+    let dimmed = with("vignette=100");
+    assert!(
+        corner(&dimmed) < 0.5 * corner(&plain)
+            && dimmed.crop(540, 300, 200, 120).difference(&plain.crop(540, 300, 200, 120)) < 0.5
+    );
+    let curved = with("curvature=100");
+    assert!(curved.crop(0, 0, 60, 30).light() == 0.0 && curved.crop(630, 0, 20, 720).light() > 0.0);
+    assert!(with("scanlines=100").light() < 0.8 * plain.light());
+    // Particles have a test of their own.
+    assert!(
+        Group::Effects
+            .settings()
+            .all(|setting| setting.name() == "particles" || tried.contains(setting.name().as_str()))
+    );
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn scanlines_have_no_moire_at_any_resolution() {
+    for (width, height, period) in [(1280, 720, 3), (1366, 768, 3), (1600, 1123, 4), (2560, 1440, 5)] {
+        let mut renderer = Renderer::new("", width, height);
+        let (smooth, lined) = (renderer.with("curvature=50"), renderer.with("curvature=50 scanlines=80"));
+        let kept: Vec<f64> = (100..height - 100)
+            .map(|y| lined.crop(0, y, width, 1).light() / smooth.crop(0, y, width, 1).light())
+            .collect();
+        assert!(kept.iter().zip(&kept[period..]).all(|(a, b)| (a - b).abs() < 0.05), "{width}x{height}");
+        assert!(kept.iter().any(|kept| *kept < 0.6));
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn particles_add_light_and_take_none_away() {
+    let frame = |settings| {
+        let mut renderer = Renderer::new(settings, 1280, 720);
+        renderer.0.run_up_to(std::time::Duration::from_secs(5)).unwrap();
+        renderer.at(5.0)
+    };
+    let (without, with) = (frame(""), frame("particles=true"));
+    let gains: Vec<i32> =
+        with.pixels().zip(without.pixels()).map(|(a, b)| i32::from(peak(a)) - i32::from(peak(b))).collect();
+    assert!(gains.iter().filter(|gain| **gain > 40).count() > 200);
+    assert!(gains.iter().all(|gain| *gain > -3));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn presets_all_differ_and_film_has_the_films_proportions() {
+    let frames: Vec<Frame> = Preset::NAMES
+        .iter()
+        .map(|name| Renderer::new(&format!("preset={name}"), 1280, 720).at(0.0))
+        .collect();
+    for (index, frame) in frames.iter().enumerate() {
+        assert!(
+            frame.light() > 5.0 && frames[..index].iter().all(|other| other.difference(frame) > 5.0),
+            "{}",
+            Preset::NAMES[index]
+        );
+    }
+    assert!(
+        (0.5..0.7).contains(&frames[1].black()) && (0.05..0.12).contains(&frames[1].bright()),
+        "{} {}",
+        frames[1].black(),
+        frames[1].bright()
+    );
+    assert!(frames[5].light() < 0.6 * frames[0].light(), "calm is dim");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn cheaper_qualities_stay_close_to_the_look() {
+    let mut renderer = Renderer::new("", 1280, 720);
+    let high = renderer.with("quality=high");
+    assert!(renderer.with("quality=auto") == high, "a render never steps down");
+    assert!((0.01..5.0).contains(&renderer.with("quality=low").difference(&high)));
+    renderer.0.app.insert_resource(GlowTier::Cheap);
+    assert!((0.01..1.5).contains(&renderer.with("").difference(&high)));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn bench_and_info_report_their_figures() {
+    let home = Home::new();
+    let figures: serde_json::Value =
+        serde_json::from_str(&home.succeeds("bench --json --frames 5 --size 320x180")).unwrap();
+    for pointer in [
+        "/glyphs",
+        "/cpu_ms_per_frame",
+        "/simulation_ms_per_frame",
+        "/frame_ms/p99",
+        "/resident_mb",
+        "/first_frame_ms",
+    ] {
+        assert!(figures.pointer(pointer).and_then(serde_json::Value::as_f64).is_some(), "{pointer}");
+    }
+    assert_eq!(
+        figures["gpu_ms_per_pass"].as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["bloom", "finish", "glyphs", "shrink"]
+    );
+    crate::support::assert_mentions(
+        &home.succeeds("info"),
+        &["Version:", "Backend:", "in use", "Monitor:", "settings.toml"],
+    );
+}

@@ -1,0 +1,214 @@
+//! Reading, layering and saving settings.
+
+use matrix_rain::settings::{
+    SETTINGS, Settings, file,
+    kind::Kind,
+    layers::Layers,
+    manual,
+    save::{reset, save},
+};
+use proptest::prelude::*;
+
+use crate::support::{Home, assert_mentions, edited, seeded, settings};
+
+fn load(contents: impl AsRef<[u8]>) -> Result<Layers, String> {
+    let home = Home::new();
+    let file = file::load(&home.write("settings.toml", contents)).map_err(|cause| format!("{cause:#}"))?;
+    Ok(Layers { file, ..Layers::default() })
+}
+
+fn saved(before: &str, edits: &str) -> String {
+    let home = Home::new();
+    save(&home.write("settings.toml", before), &edited(Layers::default(), edits).edits).unwrap();
+    assert_eq!(home.list(""), ["settings.toml"]);
+    home.read("settings.toml")
+}
+
+#[test]
+fn files_as_people_write_them_give_the_same_settings() {
+    let clean = "glyph-size = 2.0\ncolor = \"blue\"\nhead-color = \"#ffa500\"\nmessage = [\"é\", \"ガ\"]\nclock = true\n";
+    let expected = settings("glyph-size=2 color=blue head-color=orange message=é\\nガ clock=true");
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{clean}").encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>()
+    };
+    let forms = [
+        clean.into(),
+        format!("\u{feff}{}", clean.replace('\n', "\r\n\r\n")).into_bytes(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        "Glyph_Size = 2\nColour = ' Blue '\nHEAD_COLOR = 'FFA500'\nmessage = '''\r\ne\u{301}\r\n\r\nｶﾞ'''\nclock = 'Yes'".into(),
+    ];
+    for form in forms {
+        assert_eq!(load(form).unwrap().resolve(), expected);
+    }
+    assert_eq!(
+        load("message = 1.50\ncolor = 112233").unwrap().resolve(),
+        settings("message=1.50 color=#112233")
+    );
+}
+
+#[test]
+fn mistakes_are_named_with_their_line_and_the_nearest_choice() {
+    let too_long = format!("message = '{}'", "a".repeat(501));
+    let too_many = format!("glyphs = '{}'", ('一'..).take(1025).collect::<String>());
+    for (line, parts) in [
+        ("densty = 3", &["\"densty\"", "\"density\""][..]),
+        ("density = 11", &["density", "1 to 10", "nearest is 10"]),
+        ("density = 2.5", &["whole number"]),
+        ("speed = nan", &["not a number", "0.1 to 10"]),
+        ("speed = inf", &["nearest is 10"]),
+        ("speed = 1,5", &["point for decimals"]),
+        ("preset = 'flim'", &["\"film\""]),
+        ("color = 'gren'", &["\"green\""]),
+        ("color = green", &["quotes"]),
+        ("color = #00ff00", &["quotes"]),
+        ("color = “red”", &["straight quotes"]),
+        ("clock = True", &["small letters"]),
+        ("glyphs = ' '", &["at least one"]),
+        (r#"font = "C:\Users\me\a.ttf""#, &["single quotes"]),
+        (r#"picture = "C:\temp\new.png""#, &["single quotes"]),
+        ("[rain]", &["no sections"]),
+        ("Zoom = 2", &["twice"]),
+        ("zoom = 2", &["twice"]),
+        (&too_long, &["limit of 500"]),
+        (&too_many, &["limit of 1024"]),
+    ] {
+        let error = load(format!("zoom = 1\n\n{line}\n")).unwrap_err();
+        assert_mentions(&error, &[&["settings.toml, line 3"], parts].concat());
+    }
+    assert_mentions(&load(vec![b'#'; 70_000]).unwrap_err(), &["limit of 64"]);
+    assert_mentions(&load(b"message = 'caf\xe9'").unwrap_err(), &["save it as UTF-8"]);
+}
+
+#[test]
+fn later_layers_win_and_a_chosen_preset_beats_the_files_look() {
+    let file = load("preset = 'crt'\nglow = 10\ndensity = 9\nmessage = 'hi'").unwrap();
+    assert_eq!(file.resolve(), settings("preset=crt glow=10 density=9 message=hi"));
+    let with_flags = |flags| Layers { flags: edited(Layers::default(), flags).edits, ..file.clone() };
+    assert_eq!(with_flags("glow=20").resolve(), settings("preset=crt glow=20 density=9 message=hi"));
+    assert_eq!(with_flags("preset=calm glow=20").resolve(), settings("preset=calm glow=20 message=hi"));
+    assert_eq!(edited(file.clone(), "color=red preset=classic").resolve(), settings("message=hi"));
+}
+
+#[test]
+fn a_change_in_the_file_beats_an_earlier_hotkey() {
+    let mut layers = edited(load("density = 2").unwrap(), "preset=film density=7 color=red");
+    layers.reload(load("density = 3").unwrap().file);
+    assert_eq!(layers.resolve(), settings("density=3 color=red"));
+}
+
+#[test]
+fn paths_in_a_file_are_relative_to_it() {
+    let home = Home::new();
+    let file = file::load(&home.write("deep/settings.toml", "picture = 'logo.png'")).unwrap();
+    assert_eq!(
+        std::path::Path::new(&Layers { file, ..Layers::default() }.resolve().picture),
+        home.path("deep/logo.png")
+    );
+}
+
+#[test]
+fn saving_keeps_comments_order_and_spelling() {
+    let before = "# mine\nGlyph_Size = 2 # big\n\n# why\nzoom = 1 # slow\ncolor = 'Orange'\n# the end\n";
+    let after = "# mine\nGlyph_Size = 3 # big\n\n# why\n# slow\ncolor = 'Orange'\n# the end\ndensity = 7\n";
+    assert_eq!(saved(before, "glyph-size=3 zoom=2 density=7"), after);
+    assert_eq!(
+        saved(&before.replace('\n', "\r\n"), "glyph-size=3 zoom=2 density=7"),
+        after.replace('\n', "\r\n")
+    );
+    assert_eq!(saved(before, ""), before);
+}
+
+#[test]
+fn saving_writes_only_what_differs_from_the_preset() {
+    assert_eq!(saved("", "preset=film zoom=0 glow=50"), "preset = \"film\"\nglow = 50\n");
+}
+
+#[test]
+fn a_broken_file_is_never_overwritten() {
+    let home = Home::new();
+    let path = home.write("settings.toml", "densty = 3");
+    assert_mentions(
+        &format!("{:#}", save(&path, &edited(Layers::default(), "zoom=1").edits).unwrap_err()),
+        &["left alone", "line 1"],
+    );
+    assert_eq!(home.read("settings.toml"), "densty = 3");
+}
+
+#[test]
+fn each_reset_keeps_its_own_backup() {
+    let home = Home::new();
+    for contents in ["zoom = 1", "zoom = 3"] {
+        reset(&home.write("settings.toml", contents)).unwrap();
+    }
+    assert_eq!(
+        home.list("").iter().map(|name| home.read(name)).collect::<Vec<_>>(),
+        ["zoom = 1", "zoom = 3"]
+    );
+}
+
+/// Every key of the first format, as Save wrote it. This file never changes.
+#[test]
+fn the_first_format_opens_whole() {
+    let expected = settings(
+        "preset=crt layout=flat density=7 streak-scale=1.5 speed=0.5 zoom=3.5 trail=12 fade=2.5 mutation=0.25 glyph-size=1.25 \
+         color=#ff8800 head-color=cycle brightness=80 bleach=15 glow=120 glow-size=2 depth-of-field=40 particles=true scanlines=30 \
+         curvature=10 vignette=20 glyphs=01\"ア mirror=false message=Wake~up,~Neo\\nΓειά clock=true clock-format=12h \
+         fps=30 quality=low gpu=high-performance monitors=span windowed=true keep-awake=true",
+    );
+    let opened = load(include_bytes!("../fixtures/format-1.toml")).unwrap().resolve();
+    assert!(opened.picture.ends_with("logo.png") && opened.font.ends_with("kanji.otf"));
+    assert_eq!(Settings { picture: String::new(), font: String::new(), ..opened }, expected);
+}
+
+#[test]
+fn the_manual_has_the_generated_tables() {
+    let page = include_str!("../../docs/settings.md").replace("\r\n", "\n");
+    assert!(
+        page.contains(&manual::markdown()),
+        "paste in the output of `matrix-rain generate settings-tables`"
+    );
+}
+
+fn any_value(kind: Kind) -> BoxedStrategy<String> {
+    match kind {
+        Kind::Number(range) => (range.min..=range.max)
+            .prop_map(move |number| if range.whole { number.round() } else { number }.to_string())
+            .boxed(),
+        Kind::Switch => any::<bool>().prop_map(|on| on.to_string()).boxed(),
+        Kind::Choice(names) => prop::sample::select(names).prop_map(String::from).boxed(),
+        Kind::Paint => "#[0-9a-f]{6}|cycle|amber|teal".boxed(),
+        Kind::Glyphs | Kind::Message => "[a-z]([ \"'\\\\#=\n\\[nｶﾞ]|\\PC){0,20}".boxed(),
+        Kind::File => "[a-z #']{0,8}\\.png"
+            .prop_map(|name| std::env::temp_dir().join(name).display().to_string())
+            .boxed(),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn settings_survive_save_and_show(values in SETTINGS.iter().map(|setting| prop::option::of(any_value(setting.kind))).collect::<Vec<_>>()) {
+        let mut layers = Layers::default();
+        for (setting, value) in SETTINGS.iter().zip(values) {
+            value.inspect(|value| layers.edit(setting, value).unwrap());
+        }
+        let home = Home::new();
+        save(&home.path("new/settings.toml"), &layers.edits).unwrap();
+        prop_assert_eq!(load(home.read("new/settings.toml")).unwrap().resolve(), layers.resolve());
+        prop_assert_eq!(load(manual::commented_file(&layers.resolve())).unwrap().resolve(), layers.resolve());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn any_file_loads_or_names_a_line(text in "((density|color|message|font|glyphs|zoom|a\\.b|\\[|\\PC{0,3}) ?=? ?([\"'\\[\\]{}\\\\#,]|-?[0-9]{1,3}|nan|1e99|\\PC){0,5}\r?\n){0,3}") {
+        match load(&text) {
+            Ok(layers) => prop_assert!((1..=10).contains(&layers.resolve().density)),
+            Err(error) => prop_assert!(error.contains(", line "), "{}", error),
+        }
+    }
+}

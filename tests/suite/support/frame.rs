@@ -1,0 +1,88 @@
+//! Real frames, and measures of them.
+
+use std::time::Duration;
+
+use bevy::math::UVec2;
+use image::{DynamicImage, RgbImage, imageops};
+use matrix_rain::offscreen::Offscreen;
+
+pub struct Renderer(pub Offscreen);
+
+impl Renderer {
+    pub fn new(settings: &str, width: u32, height: u32) -> Self {
+        Self(Offscreen::new(super::settings(settings), UVec2::new(width, height), 7, |_| {}).unwrap())
+    }
+
+    pub fn at(&mut self, seconds: f64) -> Frame {
+        self.0.draw(Duration::from_secs_f64(seconds)).unwrap();
+        self.0.read_back();
+        Frame(DynamicImage::from(self.0.collect().unwrap()).into_rgb8())
+    }
+
+    /// The frame at time 0 under other settings, without opening the GPU again.
+    pub fn with(&mut self, settings: &str) -> Frame {
+        let (world, settings) = (self.0.app.world_mut(), super::settings(settings));
+        world.insert_resource(world.resource::<matrix_rain::artwork::Artwork>().updated(&settings).unwrap());
+        world.insert_resource(settings);
+        // New pipelines compile on first use.
+        self.at(0.0);
+        self.at(0.0)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Frame(pub RgbImage);
+
+pub fn peak(pixel: [u8; 3]) -> u8 {
+    pixel[0].max(pixel[1]).max(pixel[2])
+}
+
+impl Frame {
+    pub fn open(path: impl AsRef<std::path::Path>) -> Self {
+        Self(image::open(path).unwrap().into_rgb8())
+    }
+
+    pub fn pixels(&self) -> impl Iterator<Item = [u8; 3]> {
+        self.0.pixels().map(|pixel| pixel.0)
+    }
+
+    pub fn count(&self, test: impl Fn([u8; 3]) -> bool) -> usize {
+        self.pixels().filter(|pixel| test(*pixel)).count()
+    }
+
+    pub fn share(&self, test: impl Fn([u8; 3]) -> bool) -> f64 {
+        self.count(test) as f64 / self.0.pixels().len() as f64
+    }
+
+    pub fn black(&self) -> f64 {
+        self.share(|pixel| peak(pixel) <= 8)
+    }
+
+    pub fn bright(&self) -> f64 {
+        self.share(|pixel| peak(pixel) > 128)
+    }
+
+    /// The mean of each pixel's largest channel.
+    pub fn light(&self) -> f64 {
+        self.pixels().map(|pixel| f64::from(peak(pixel))).sum::<f64>() / self.0.pixels().len() as f64
+    }
+
+    pub fn crop(&self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self(imageops::crop_imm(&self.0, x, y, width, height).to_image())
+    }
+
+    /// The light in each of `count` strips across, then in each down.
+    pub fn strips(&self, count: u32) -> Vec<f64> {
+        let (width, height) = self.0.dimensions();
+        let across = (0..count).map(|index| self.crop(width * index / count, 0, width / count, height));
+        let down = (0..count).map(|index| self.crop(0, height * index / count, width, height / count));
+        across.chain(down).map(|strip| strip.light()).collect()
+    }
+
+    /// The mean difference per channel, in levels.
+    pub fn difference(&self, other: &Self) -> f64 {
+        assert_eq!(self.0.dimensions(), other.0.dimensions());
+        self.0.iter().zip(other.0.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>()
+            / self.0.len() as f64
+    }
+}

@@ -1,0 +1,123 @@
+//! What the tests share.
+
+pub mod frame;
+pub mod simulation;
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, Output},
+};
+
+use matrix_rain::settings::{Setting, Settings, layers::Layers};
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_matrix-rain");
+
+/// A home and working folder of its own, with no display.
+pub struct Home(TempDir);
+
+impl Home {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("HOME", self.0.path());
+        // Shared, so that shaders compile once.
+        command
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
+            .env("XDG_RUNTIME_DIR", std::env::temp_dir());
+        for name in
+            ["DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "DBUS_SESSION_BUS_ADDRESS"]
+        {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(PROGRAM);
+        command.args(words(line));
+        command
+    }
+
+    /// Returns standard output.
+    pub fn succeeds(&self, line: &str) -> String {
+        success(&mut self.command(line))
+    }
+
+    /// Returns standard error.
+    pub fn fails(&self, line: &str) -> String {
+        failure(self.command(line).output().unwrap())
+    }
+}
+
+/// Splits at spaces. A `~` stands for a space inside a word.
+pub fn words(line: &str) -> impl Iterator<Item = String> {
+    line.split_whitespace().map(|word| word.replace('~', " "))
+}
+
+#[track_caller]
+pub fn success(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+#[track_caller]
+pub fn failure(output: Output) -> String {
+    let errors = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{}: {errors}", output.status);
+    assert!(!errors.contains("panicked"), "{errors}");
+    errors
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in: {text}");
+    }
+}
+
+/// From `name=value` words.
+pub fn settings(line: &str) -> Settings {
+    edited(Layers::default(), line).resolve()
+}
+
+pub fn edited(mut layers: Layers, line: &str) -> Layers {
+    for word in words(line) {
+        let (name, value) = word.split_once('=').unwrap();
+        layers.edit(Setting::find(name).unwrap(), value).unwrap();
+    }
+    layers
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..Config::default() }
+}

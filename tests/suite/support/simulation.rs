@@ -1,0 +1,111 @@
+//! The real rain plugins, with no renderer.
+
+use std::time::Duration;
+
+use bevy::{
+    ecs::query::{QueryFilter, ReadOnlyQueryData},
+    prelude::*,
+    time::{TimePlugin, TimeUpdateStrategy},
+};
+use matrix_rain::{
+    rain::{
+        RainPlugin,
+        clock::RainClock,
+        fade::Fade,
+        field::Field,
+        glyph::Glyph,
+        spawn::Trail,
+        streak::{Pose, Streak},
+    },
+    settings::Settings,
+};
+
+pub struct Simulation(pub App);
+
+/// A cell's place, character and brightness.
+pub type Cell = (Vec2, u16, f32);
+
+impl Simulation {
+    pub fn new(settings: &str) -> Self {
+        Self::with(settings, Field::new(7, UVec2::new(1920, 1080)), |_| {})
+    }
+
+    pub fn with(settings: &str, field: Field, set_clock: impl FnOnce(&mut RainClock)) -> Self {
+        let mut app = App::new();
+        app.insert_resource(super::settings(settings)).add_plugins((TimePlugin, RainPlugin));
+        set_clock(&mut app.world_mut().resource_mut::<RainClock>());
+        app.world_mut().spawn(field);
+        let mut simulation = Self(app);
+        simulation.step(0.0);
+        simulation
+    }
+
+    pub fn step(&mut self, seconds: f64) {
+        self.0.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(seconds))).update();
+    }
+
+    pub fn run(&mut self, seconds: f64, fps: u32, mut each_frame: impl FnMut(&mut Self)) {
+        for _ in 0..(seconds * f64::from(fps)).round() as u32 {
+            self.step(1.0 / f64::from(fps));
+            each_frame(self);
+        }
+    }
+
+    pub fn jump_to(&mut self, seconds: f64) {
+        self.clock().jump_to = Some(Duration::from_secs_f64(seconds));
+        self.step(0.0);
+    }
+
+    pub fn clock(&mut self) -> Mut<'_, RainClock> {
+        self.0.world_mut().resource_mut()
+    }
+
+    pub fn settings(&mut self) -> Mut<'_, Settings> {
+        self.0.world_mut().resource_mut()
+    }
+
+    pub fn each<D: ReadOnlyQueryData, T>(&mut self, read: impl FnMut(D::Item<'_, '_>) -> T) -> Vec<T> {
+        let world = self.0.world_mut();
+        world.query::<D>().iter(world).map(read).collect()
+    }
+
+    pub fn count<F: QueryFilter>(&mut self) -> usize {
+        let world = self.0.world_mut();
+        world.query_filtered::<(), F>().iter(world).count()
+    }
+
+    pub fn streaks(&mut self) -> usize {
+        self.count::<With<Streak>>()
+    }
+
+    /// Everything that can be seen, in a fixed order.
+    pub fn cells(&mut self) -> Vec<Cell> {
+        let mut streaks = self.each::<(&Streak, &Pose, &Trail), _>(|(streak, pose, trail)| {
+            (*streak, *pose, trail.first_row(), trail.glyphs.clone())
+        });
+        streaks.sort_by(|a, b| a.0.seed.cmp(&b.0.seed).then(a.0.born.seconds.total_cmp(&b.0.born.seconds)));
+        let world = self.0.world();
+        let cell = |pose: Pose, row, glyph| {
+            (
+                pose.centre_of(row),
+                world.get::<Glyph>(glyph).unwrap().0,
+                world.get::<Fade>(glyph).unwrap().brightness,
+            )
+        };
+        streaks
+            .into_iter()
+            .flat_map(|(_, pose, first, glyphs)| {
+                (first..).zip(glyphs).map(move |(row, glyph)| cell(pose, row, glyph))
+            })
+            .collect()
+    }
+}
+
+#[track_caller]
+pub fn assert_same_rain(a: &[Cell], b: &[Cell]) {
+    assert!(a.len() > 100);
+    assert_eq!(a.len(), b.len());
+    for (a, b) in a.iter().zip(b) {
+        assert!(a.0.distance(b.0) < 0.01 && a.1 == b.1 && (a.2 - b.2).abs() < 1e-3, "{a:?} is not {b:?}");
+    }
+}
