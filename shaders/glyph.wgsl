@@ -1,5 +1,5 @@
 // One quad per glyph: ink from a distance field, over a soft dark backing that hides farther rain.
-#import matrix_rain::look::{look, bilinear, glow_boost}
+#import matrix_rain::look::{look, bilinear, glow_boost, peak}
 
 @group(0) @binding(2) var atlas: texture_2d<f32>;
 
@@ -57,8 +57,9 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Varyings {
 
     let paleness = max(headness, look.bleach * pow(brightness, 4.0));
     var ink = to_linear(mix(look.color, look.head_color, paleness) * brightness);
-#ifdef HDR
-    ink *= mix(1.0, HEAD_LIGHT, step(1.0, headness));
+ink *= mix(1.0, HEAD_LIGHT, step(1.0, headness));
+#ifndef HDR
+    ink /= max(peak(ink), 1.0);
 #endif
 
     var out: Varyings;

@@ -47,6 +47,12 @@ def main() -> None:
         for code in table.cmap.keys() & KATAKANA:
             table.cmap[code] = forms.get(table.cmap[code], table.cmap[code])
 
+    # The font lacks Romanian's comma-below letters. Their cedilla twins are the usual stand-ins.
+    for table in font["cmap"].tables:
+        for lacking, twin in zip("ȘșȚț", "ŞşŢţ"):
+            if ord(twin) in table.cmap:
+                table.cmap[ord(lacking)] = table.cmap[ord(twin)]
+
     kept_names = [COPYRIGHT, STYLE, LICENCE, LICENCE_URL, *NAMES]
     options = subset.Options(layout_features=[], hinting=False, name_IDs=kept_names)
     subsetter = subset.Subsetter(options)

@@ -1,5 +1,7 @@
 //! Holds the frame rate: by vsync at the display's full rate, by `bevy_framepace` below it.
 
+use std::time::Duration;
+
 use bevy::{
     prelude::*,
     window::{Monitor, PresentMode},
@@ -11,7 +13,7 @@ use super::{
     governor::{self, Governor, Step},
     windows::{area_of, current_area},
 };
-use crate::settings::Settings;
+use crate::{input::KeysCaptured, settings::Settings};
 
 /// Rates such as 59.94 and 119.88 Hz count as reaching 60.
 const ABOUT_SIXTY: f64 = 57.0;
@@ -19,6 +21,8 @@ const USUAL_REFRESH: f64 = 60.0;
 /// A limit just above the refresh rate never waits while vsync does, and takes over where it
 /// does not: in a covered window, or on a software renderer.
 const BACKSTOP: f64 = 1.02;
+/// Or the `fps` slider could not be dragged back from 1.
+const SLOWEST_PANEL_FPS: u32 = 20;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((FramepacePlugin, governor::plugin))
@@ -62,6 +66,8 @@ fn set_pace(
     governor: Res<Governor>,
     mut pace: ResMut<Pace>,
     mut framepace: ResMut<FramepaceSettings>,
+    mut time: ResMut<Time<Virtual>>,
+    panel: Option<Res<KeysCaptured>>,
 ) {
     // All windows draw in step, so the slowest monitor that shows one sets the rate.
     let shows_a_window = |monitor: &&Monitor| {
@@ -71,9 +77,13 @@ fn set_pace(
         monitors.iter().filter(shows_a_window).filter_map(|monitor| monitor.refresh_rate_millihertz).min();
     let refresh = millihertz.filter(|&rate| rate > 0).map_or(USUAL_REFRESH, |rate| f64::from(rate) / 1000.0);
 
-    if pace.set_if_neq(Pace::new(refresh, settings.fps, governor.step() == Step::HalfRate)) || pace.is_added()
-    {
+    let is_panel_open = panel.is_some_and(|captured| captured.0);
+    let fps =
+        if is_panel_open && settings.fps > 0 { settings.fps.max(SLOWEST_PANEL_FPS) } else { settings.fps };
+    if pace.set_if_neq(Pace::new(refresh, fps, governor.step() == Step::HalfRate)) || pace.is_added() {
         framepace.limiter = Limiter::from_framerate(pace.limit());
+        // Longer frames count as a stall, which the rain does not catch up.
+        time.set_max_delta(Duration::from_secs_f64((1.5 / pace.fps).max(0.25)));
     }
     for mut window in windows.iter_mut().filter(|window| window.present_mode != pace.present_mode()) {
         window.present_mode = pace.present_mode();

@@ -18,7 +18,7 @@ use crate::settings::choices::Layout;
 /// A birth keeps clear of at most this many others, so that cost grows only linearly.
 pub const NEIGHBOURS: usize = 256;
 const COLUMN_TRIES: usize = 8;
-const NEAR_SHARE: f32 = 0.09;
+const NEAR_SHARE: f32 = 0.15;
 const TOP_SHARE: f32 = 0.62;
 /// Other births start down to this share of the height, or the bottom would be darker.
 const LOWEST_START: f32 = 0.65;
@@ -34,9 +34,9 @@ pub fn conceive(dice: &mut Dice, born: Moment, stage: &Stage, neighbours: &[Stre
 
 fn in_depth(dice: &mut Dice, born: Moment, stage: &Stage, neighbours: &[Streak]) -> Streak {
     let depth = if dice.random::<f32>() < NEAR_SHARE {
-        dice.random_range(12.0..40.0)
+        dice.random_range(12.0..38.0)
     } else {
-        36.0 + (FAR - 36.0) * dice.random::<f32>().sqrt()
+        42.0 + (FAR - 42.0) * dice.random::<f32>().sqrt()
     };
     let scale = magnification(depth);
     let half = stage.half_extent;

@@ -141,6 +141,13 @@ fn step_heads(
         {
             commands.entity(gone).despawn();
         }
+        // The zoom pushes glyphs out at the bottom too.
+        while trail.end_row > shown.end
+            && let Some(gone) = trail.glyphs.pop_back()
+        {
+            commands.entity(gone).despawn();
+            (trail.end_row, trail.head) = (trail.end_row - 1, None);
+        }
         for row in shown.start.max(trail.end_row)..shown.end {
             let fade = Fade::starting_at(streak.reaches(row + streak.hold(stage)));
             let mut glyph = commands.spawn((glyph::at_birth(streak, row, stage, &clock), fade));

@@ -84,8 +84,8 @@ fn follow_views(
 
 fn bloom(size: UVec2, tier: GlowTier) -> Bloom {
     let (resolution, intensity) = match tier {
-        GlowTier::Full => (0.9, 0.3),
-        GlowTier::Cheap => (0.45, 0.15),
+        GlowTier::Full => (0.75, 0.27),
+        GlowTier::Cheap => (0.4, 0.13),
     };
     Bloom {
         intensity,

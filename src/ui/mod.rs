@@ -12,7 +12,7 @@ mod window_keys;
 
 use bevy::{
     camera::{CameraOutputMode, CameraUpdateSystems},
-    input_focus::{InputDispatchPlugin, InputFocusPlugin, tab_navigation::TabNavigationPlugin},
+    input_focus::{InputDispatchPlugin, InputFocusPlugin},
     picking::{DefaultPickingPlugins, PickingSystems},
     prelude::*,
     render::{RenderApp, render_resource::BlendState},
@@ -51,7 +51,7 @@ pub fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .init_resource::<SpriteAssetEvents>()
         .add_systems(ExtractSchedule, extract_sprite_events);
-    app.add_plugins((InputFocusPlugin, InputDispatchPlugin, TabNavigationPlugin, DefaultPickingPlugins))
+    app.add_plugins((InputFocusPlugin, InputDispatchPlugin, DefaultPickingPlugins))
         .add_plugins((bevy::image::TextureAtlasPlugin, TextPlugin, UiPlugin, UiRenderPlugin))
         .add_plugins((ButtonPlugin, CheckboxPlugin, SliderPlugin, EditableTextInputPlugin))
         .add_plugins((theme::plugin, caption::plugin, help::plugin, stats::StatsPlugin, panel::plugin))

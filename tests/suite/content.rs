@@ -147,9 +147,9 @@ fn a_message_loops_exactly() {
         Simulation::with("density=1 message=a\\nb", Field::new(7, UVec2::new(1920, 1080)), |clock| {
             clock.period = Some(45.0)
         });
-    rain.jump_to(7.0);
+    rain.jump_to(5.0);
     let first = marks(&mut rain);
-    rain.jump_to(52.0);
+    rain.jump_to(50.0);
     assert!(!first.is_empty() && marks(&mut rain) == first);
 }
 

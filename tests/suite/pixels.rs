@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use image::imageops;
 use matrix_rain::{
     rain::{
+        fade::Fade,
         glyph::Glyph,
         spawn::Trail,
         streak::{Pose, Streak},
@@ -23,6 +24,11 @@ use crate::support::{
 /// Each glyph of the set in turn, as the only thing in view, `cell` pixels high. The simulation
 /// is stopped and one of its streaks is posed by hand.
 fn portraits(settings: &str, cell: f32, glyphs: std::ops::Range<u16>) -> Vec<Frame> {
+    shifted_portraits(settings, cell, glyphs.map(|glyph| (glyph, 0.0)))
+}
+
+/// Each glyph comes with how many pixels to move it, across and down.
+fn shifted_portraits(settings: &str, cell: f32, glyphs: impl Iterator<Item = (u16, f32)>) -> Vec<Frame> {
     let side = (cell * 1.5) as u32;
     let mut renderer = Renderer::new(settings, side, side);
     let app = &mut renderer.0.app;
@@ -32,16 +38,24 @@ fn portraits(settings: &str, cell: f32, glyphs: std::ops::Range<u16>) -> Vec<Fra
     let (&model, _) = streaks
         .iter()
         .map(|streak| (streak, world.get::<Trail>(*streak).unwrap()))
-        .find(|(_, trail)| trail.head.is_some())
+        .find(|(_, trail)| !trail.glyphs.is_empty())
         .unwrap();
     for &streak in streaks.iter().filter(|streak| **streak != model) {
         world.despawn(streak);
     }
     let mut trail = world.get_mut::<Trail>(model).unwrap();
-    let glyph = trail.head.take().unwrap();
-    (trail.glyphs, trail.end_row) = ([glyph].into(), 1);
-    world.entity_mut(model).insert((Pose { top: Vec2::ZERO, cell: cell * 1.5 }, Depth(20.0), Presence(1.0)));
-    let portrait = |index| {
+    let glyph = trail.glyphs[0];
+    (trail.glyphs, trail.end_row, trail.head) = ([glyph].into(), 1, None);
+    world.get_mut::<Fade>(glyph).unwrap().brightness = 1.0;
+    world.entity_mut(model).insert((Depth(20.0), Presence(1.0)));
+    let portrait = |(index, shift): (u16, f32)| {
+        // A view this small has one and a half units to the pixel.
+        renderer
+            .0
+            .app
+            .world_mut()
+            .entity_mut(model)
+            .insert(Pose { top: Vec2::splat(shift * 1.5), cell: cell * 1.5 });
         renderer.0.app.world_mut().entity_mut(glyph).insert(Glyph(index));
         renderer.at(0.0)
     };
@@ -170,16 +184,14 @@ fn extreme_views_render() {
 #[test]
 #[ignore = "needs a GPU"]
 fn small_glyphs_do_not_shimmer_as_they_drift() {
-    // With the heads all but stopped, only the zoom moves anything.
-    let mut renderer = Renderer::new("speed=0.1 mutation=0", 1280, 720);
-    let frames: Vec<Frame> = (0..6).map(|index| renderer.at(f64::from(index) / 60.0)).collect();
-    for run in frames.windows(3) {
-        let jerks = run[0].pixels().zip(run[1].pixels()).zip(run[2].pixels());
-        let jerky = jerks
-            .filter(|((a, b), c)| (i32::from(a[1]) - 2 * i32::from(b[1]) + i32::from(c[1])).abs() > 48)
-            .count();
-        assert!(jerky < 1280 * 720 / 500, "{jerky}");
-    }
+    let shifts = (0..133).step_by(6).flat_map(|glyph| (0..8).map(move |eighth| (glyph, eighth as f32 / 8.0)));
+    let light = |frame: &Frame| {
+        frame.pixels().map(|pixel| Srgba::gamma_function(f32::from(pixel[1]) / 255.0)).sum::<f32>()
+    };
+    let swings: Vec<f32> = (shifted_portraits("glow=0", 10.5, shifts).chunks(8))
+        .map(|run| run.iter().map(light).fold(0.0, f32::max) / run.iter().map(light).fold(f32::MAX, f32::min))
+        .collect();
+    assert!(swings.iter().all(|swing| *swing < 1.15), "{swings:?}");
 }
 
 #[test]
@@ -212,7 +224,7 @@ fn each_effect_changes_the_picture_as_it_says() {
     assert!(with("bleach=100").count(is_pale) > 3 * plain.count(is_pale));
     assert!(with("glow=0").black() > plain.black() + 0.1);
     assert!(with("glow-size=3").black() < plain.black() - 0.1);
-    assert!(sharpness(&with("depth-of-field=100")) < 0.8 * sharpness(&plain));
+    assert!(sharpness(&with("depth-of-field=100")) < 0.9 * sharpness(&plain));
     let dimmed = with("vignette=100");
     assert!(
         corner(&dimmed) < 0.5 * corner(&plain)

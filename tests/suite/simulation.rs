@@ -98,7 +98,8 @@ fn more_density_shows_within_a_second_and_less_removes_nothing() {
             .collect::<std::collections::BTreeSet<_>>()
     };
     rain.settings().density = 1;
-    [&mut rain, &mut unchanged].map(|rain| rain.run(3.0, 30, |_| {}));
+    rain.run(3.0, 30, |_| {});
+    unchanged.run(3.0, 30, |_| {});
     assert_eq!(seeds(&mut rain), seeds(&mut unchanged));
 
     unchanged.settings().density = 6;

@@ -3,6 +3,7 @@
 mod color_picker;
 mod controls;
 mod frame;
+mod keyboard;
 mod slider;
 mod text_field;
 
@@ -30,7 +31,8 @@ pub(super) fn plugin(app: &mut App) {
         (controls::refresh, slider::refresh, text_field::refresh, color_picker::refresh),
         (controls::outline_focus, frame::show_status),
     );
-    app.add_observer(edit)
+    app.add_plugins(keyboard::plugin)
+        .add_observer(edit)
         .add_observer(end)
         .add_systems(
             Update,

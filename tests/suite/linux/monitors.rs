@@ -28,7 +28,9 @@ fn both_monitors_fill_and_either_can_be_unplugged() {
     for mode in ["each", "span"] {
         let screen = Screen::new(MIXED);
         let _app = screen.rain(&format!("--monitors {mode} --glow 0"));
-        AREAS.map(|area| screen.shows_rain(area));
+        for area in AREAS {
+            screen.shows_rain(area);
+        }
         for (gone, left) in [(1, 0), (0, 1)] {
             unplug(&screen, gone);
             eventually("one window", || our_windows(&screen) == 1);
@@ -36,7 +38,9 @@ fn both_monitors_fill_and_either_can_be_unplugged() {
             assert_eq!(screen.window()[2..], AREAS[left][2..], "{mode}");
             screen.run("xrandr --output DUMMY0 --mode monitor0 --pos 0x0 --output DUMMY1 --mode monitor1 --pos 1280x0");
             eventually("two windows", || our_windows(&screen) == 2);
-            AREAS.map(|area| screen.shows_rain(area));
+            for area in AREAS {
+                screen.shows_rain(area);
+            }
         }
     }
 }
@@ -114,7 +118,8 @@ fn a_window_outlives_its_monitor() {
 fn rain_returns_after_every_monitor_has_gone() {
     let screen = Screen::new(MIXED);
     let mut app = screen.rain("--glow 0");
-    [0, 1].map(|index| unplug(&screen, index));
+    unplug(&screen, 0);
+    unplug(&screen, 1);
     pause(2.0);
     assert!(app.is_running());
     plug(&screen, 1, 0);

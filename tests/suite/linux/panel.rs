@@ -1,1 +1,131 @@
+//! The settings panel, in a 1280x720 window.
 
+use super::{
+    screen::{Area, Running, Screen, eventually, has_overlay, pause},
+    window::is_mostly,
+};
+use crate::support::{PROGRAM, frame::Frame};
+
+const FILE: &str = ".config/matrix-rain/settings.toml";
+const RAIN: Area = [560, 0, 660, 640];
+const PANEL: Area = [30, 560, 480, 40];
+const TABS_Y: u32 = 132;
+const BUTTONS_Y: u32 = 627;
+/// Light, so that a slow machine still takes each key in a frame of its own.
+const LIGHT: &str = "--glow 0 --streak-scale 1";
+
+fn open(screen: &Screen) {
+    screen.keys("Return");
+    screen.shows("the panel", PANEL, has_overlay);
+    pause(0.5);
+}
+
+fn press(screen: &Screen, keys: &str) {
+    screen.run(&format!("xdotool key --delay 500 {keys}"));
+}
+
+fn is_closed(screen: &Screen) {
+    screen.shows("no panel", PANEL, |frame| !has_overlay(frame));
+}
+
+fn is_warning(frame: &Frame) -> bool {
+    frame.count(|[red, green, blue]| red > 200 && green > 150 && blue < 20) > 100
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn a_change_by_mouse_shows_at_once_and_is_there_after_a_restart() {
+    let screen = Screen::new("1280x720");
+    screen.home.write(FILE, "# mine\nzoom = 1\n");
+    let app = screen.rain(&format!("--windowed {LIGHT}"));
+    open(&screen);
+    screen.mouse(&[
+        "mousemove 289 272",
+        "mousedown 1",
+        "mousemove 250 280",
+        "mousemove 200 290",
+        "mouseup 1",
+    ]);
+    assert_eq!(screen.window(), [0, 0, 1280, 720], "the slider moved, not the window");
+    screen.click(178, TABS_Y);
+    screen.click(262, 172);
+    screen.shows("blue", RAIN, |frame| frame.count(|pixel| pixel == [0, 100, 255]) > 50);
+    assert_eq!(screen.home.read(FILE), "# mine\nzoom = 1\n");
+    screen.click(425, BUTTONS_Y);
+    is_closed(&screen);
+    assert_eq!(
+        screen.home.read(FILE),
+        "# mine\nzoom = 1\ndensity = 2\ncolor = \"blue\"\n",
+        "and nothing from a flag"
+    );
+
+    drop(app);
+    let _app = screen.rain("--density 5");
+    screen.shows("blue again", RAIN, is_mostly(2));
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn it_works_by_keyboard_at_double_scale_and_typing_triggers_no_hotkey() {
+    let screen = Screen::new("1280x720");
+    let mut app = Running::start(
+        screen.program(PROGRAM, &format!("settings --then-quit {LIGHT}")).env("WINIT_X11_SCALE_FACTOR", "2"),
+    );
+    screen.shows("the panel", PANEL, has_overlay);
+    assert_eq!(screen.window(), [0, 0, 1280, 720]);
+    // To the Content tab, then past the glyph sets, their field and the mirror switch.
+    press(&screen, "Right Right Right space Tab Tab Tab Tab Tab Tab Tab Tab Tab space Tab");
+    screen.run("xdotool type --delay 150 cps~2?");
+    press(&screen, "Tab Tab Tab Tab Tab Tab Tab Tab Return");
+    assert!(app.ends().success());
+    assert_eq!(screen.home.read(FILE), "mirror = false\nmessage = \"cps 2?\"\n");
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn cancel_restores_and_reset_returns_to_the_defaults() {
+    let screen = Screen::new("1280x720");
+    screen.home.write(FILE, "color = 'red'\n");
+    let _app = screen.rain(LIGHT);
+    screen.keys("space");
+    let before = screen.settled([0, 0, 1280, 720]);
+    open(&screen);
+    screen.click(115, BUTTONS_Y);
+    screen.shows("the default green", RAIN, is_mostly(1));
+    screen.keys("Escape");
+    screen.shows("the rain as it was", [0, 0, 1280, 720], |frame| *frame == before);
+    assert_eq!(screen.home.read(FILE), "color = 'red'\n");
+
+    open(&screen);
+    screen.click(115, BUTTONS_Y);
+    screen.click(425, BUTTONS_Y);
+    eventually("the file is empty", || screen.home.read(FILE).is_empty());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn save_refuses_a_bad_value() {
+    let screen = Screen::new("1280x720");
+    let _app = screen.rain(LIGHT);
+    open(&screen);
+    screen.click(178, TABS_Y);
+    screen.click(350, 268);
+    screen.run("xdotool type --delay 150 xx");
+    screen.click(425, BUTTONS_Y);
+    screen.shows("why not", [30, 550, 480, 60], is_warning);
+    assert!(!screen.home.path(FILE).exists());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn with_no_environment_or_an_unwritable_home_it_runs_and_save_says_why_not() {
+    let screen = Screen::new("1280x720");
+    // Nothing can be made under /proc, even by root.
+    for (arguments, home) in [("--config /proc/none.toml", None), ("", Some(("HOME", "/proc")))] {
+        let mut command = screen.program(PROGRAM, &format!("settings {LIGHT} {arguments}"));
+        let _app = Running::start(command.env_clear().env("DISPLAY", &screen.display).envs(home));
+        screen.shows_rain(RAIN);
+        screen.click(425, BUTTONS_Y);
+        screen.shows("why not", [30, 550, 480, 60], is_warning);
+    }
+}

@@ -137,7 +137,9 @@ fn install_and_uninstall_leave_the_registry_as_they_found_it() {
     for other in [None, Some(r"C:\other~one.scr")] {
         other.map(choose);
         let before = registry();
-        [(); 2].map(|()| wine.succeeds("rain.exe screensaver install"));
+        for _twice in 0..2 {
+            wine.succeeds("rain.exe screensaver install");
+        }
         assert_mentions(&registry(), &[r"AppData\Local\matrix-rain\Matrix Rain.scr"]);
         wine.succeeds("rain.exe screensaver uninstall");
         assert_eq!(registry(), before);
