@@ -35,7 +35,7 @@ impl Plugin for DisplayPlugin {
                 (Windows, Views, Pace).chain().after(TuningSystems::Apply).before(RainSystems::All),
             )
             .add_plugins((bevy::input::InputPlugin, WinitPlugin::default()))
-            .add_plugins((workarounds::unplugged_windows::plugin, workarounds::stale_monitors::plugin))
+            .add_plugins(workarounds::window_plugin)
             .add_plugins((windows::plugin, views::plugin, pacing::plugin, idle::plugin))
             .add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>));
         if self.role == Role::App {

@@ -152,7 +152,7 @@ fn new_window(place: Placement, area: IRect, role: Role) -> impl Bundle {
     let mut window = Window {
         title: "Matrix Rain".into(),
         name: Some("matrix-rain".into()),
-        mode: mode_for(place),
+        // Full screen comes with the reveal: asked for now, it would make X11 forget the place and size.
         decorations: false,
         visible: false,
         window_level: if is_saver { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal },
@@ -193,15 +193,15 @@ pub(super) fn current_area(window: &Window) -> IRect {
 
 fn reveal_windows(
     mut commands: Commands,
-    mut windows: Query<(Entity, &mut Window, &Unrevealed, Ref<RawHandleWrapper>)>,
+    mut windows: Query<(Entity, &mut Window, &Placement, &Unrevealed, Ref<RawHandleWrapper>)>,
     progress: Res<Progress>,
 ) {
-    for (entity, mut window, unrevealed, handle) in &mut windows {
+    for (entity, mut window, &place, unrevealed, handle) in &mut windows {
         if handle.is_added() {
             // Bevy took the size as logical pixels when it made the window.
             window.resolution.set_physical_resolution(unrevealed.size.x, unrevealed.size.y);
         } else if progress.complete_frames() > 0 || unrevealed.since.elapsed() > REVEAL_TIMEOUT {
-            window.visible = true;
+            (window.visible, window.mode) = (true, mode_for(place));
             commands.entity(entity).remove::<Unrevealed>();
         }
     }

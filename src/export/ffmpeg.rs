@@ -76,12 +76,13 @@ pub fn encode(plan: &Plan, codec: Codec, out: &Path, frames: impl Iterator<Item 
 fn encode_gif(mut first_pass: Command, out: &Path, frames: impl Iterator<Item = RgbaImage>) -> Result<()> {
     let [lossless, palette] = ["mkv", "png"].map(|extension| file_url(&out.with_extension(extension)));
     first_pass.args("-c:v ffv1 -pix_fmt bgr0".split(' ')).arg(&lossless);
-    first_pass.args("-vf palettegen=max_colors=128 -update 1".split(' ')).arg(&palette);
+    first_pass.args("-vf palettegen=max_colors=128 -c:v png -f image2pipe".split(' ')).arg(&palette);
     run(&mut first_pass, frames)?;
-    let mut second_pass = ffmpeg("-i");
+    // As a pipe format, because the usual one reads a % in the path as a frame number.
+let mut second_pass = ffmpeg("-i");
     second_pass
         .arg(lossless)
-        .arg("-i")
+        .args(["-f", "png_pipe", "-i"])
         .arg(palette)
         .args("-lavfi paletteuse=dither=none -loop 0 -f gif".split(' '));
     run(second_pass.arg(file_url(out)), std::iter::empty())

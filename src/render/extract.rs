@@ -87,7 +87,7 @@ fn extract_views(
     looks.clear();
     let settings = &rain.settings;
     for (camera, view, _, &route, glow) in views.iter().filter(|(_, _, camera, ..)| camera.is_active) {
-        let Ok((field, ..)) = rain.fields.get(view.field) else { continue };
+        let scale = rain.fields.get(view.field).map_or(1.0, |(field, ..)| field.scale);
         let glow = glow.and_then(|glow| glows.get(glow.entity()).ok());
         let look = Look {
             color: settings.color.at(clock.color_phase()).to_vec3(),
@@ -100,7 +100,7 @@ fn extract_views(
                 _ => Vec2::ONE,
             },
             scanlines: settings.scanlines / 100.0,
-            scanline_period: (SCANLINE_PERIOD * field.scale).round(),
+            scanline_period: (SCANLINE_PERIOD * scale).round(),
             curvature: settings.curvature / 100.0,
             vignette: settings.vignette / 100.0,
         };

@@ -63,17 +63,15 @@ fn follow_views(
     tier: Res<GlowTier>,
 ) {
     for (entity, view, route, camera, glow) in &views {
-        let Ok(field) = fields.get(view.field) else { continue };
-        let is_wanted = route.bloom && camera.is_active;
+        let Some(field) = fields.get(view.field).ok().filter(|_| route.bloom && camera.is_active) else {
+            commands.entity(entity).despawn_related::<GlowCamera>();
+            continue;
+        };
         let is_stale = view.is_changed() || field.is_changed() || settings.is_changed() || tier.is_changed();
         let mut glow = match glow {
-            Some(glow) if !is_wanted => {
-                commands.entity(glow.0).despawn();
-                continue;
-            }
             Some(glow) if is_stale => commands.entity(glow.0),
-            None if is_wanted => commands.spawn(GlowOf(entity)),
-            _ => continue,
+            Some(_) => continue,
+            None => commands.spawn(GlowOf(entity)),
         };
         let texel = TEXEL * field.scale * settings.glow_size;
         let size = (view.area.size().as_vec2() / texel).round().as_uvec2().max(UVec2::ONE);

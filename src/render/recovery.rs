@@ -21,7 +21,7 @@ const HEALTHY_SPELL: Duration = Duration::from_secs(30);
 const RETRY_WAIT: Duration = Duration::from_millis(700);
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(RenderErrorHandler(reopen_gpu));
+    app.insert_resource(RenderErrorHandler(reopen_gpu)).add_systems(Last, notice_loss);
 }
 
 /// Present once the GPU has failed.
@@ -29,6 +29,13 @@ pub fn plugin(app: &mut App) {
 pub struct Recovery {
     failures: u32,
     last_try: Instant,
+}
+
+/// wgpu reports a lost device only when polled, and with no frame to submit nothing else polls it.
+fn notice_loss(device: Res<RenderDevice>, progress: Res<Progress>) {
+    if progress.complete_frames() == 0 {
+        _ = device.poll(wgpu::PollType::Poll);
+    }
 }
 
 fn reopen_gpu(error: &RenderError, world: &mut World, _: &mut World) -> RenderErrorPolicy {

@@ -27,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     Route
 )]
 pub struct View {
+    /// Without a live field, the view is black.
     pub field: Entity,
     /// In the field's physical pixels, from its top left.
     pub area: URect,
@@ -57,7 +58,8 @@ impl Route {
 
 pub(super) fn choose_routes(
     mut commands: Commands,
-    mut views: Query<(Entity, &mut Route)>,
+    mut views: Query<(Entity, &View, &mut Route)>,
+    fields: Query<(), With<Field>>,
     settings: Res<Settings>,
 ) {
     let (glows, is_low) = (settings.glow > 0.0, settings.quality == Quality::Low);
@@ -67,7 +69,8 @@ pub(super) fn choose_routes(
         tube: settings.scanlines + settings.curvature + settings.vignette > 0.0,
         particles: settings.particles,
     };
-    for (entity, mut route) in &mut views {
+    for (entity, view, mut route) in &mut views {
+        let wanted = if fields.contains(view.field) { wanted } else { Route::default() };
         if route.set_if_neq(wanted) || route.is_added() {
             commands.entity(entity).remove::<(Hdr, Tonemapping)>().insert_if(Hdr, || wanted.bloom);
         }

@@ -20,20 +20,21 @@ fn is_input(
     windows: Query<&Window>,
     mut first_seen: Local<EntityHashMap<Vec2>>,
 ) -> bool {
-    events.read().any(|event| match event {
+    let events: Vec<_> = events.read().collect();
+    // A window that moves under a still mouse, as ours do while starting, is not travel.
+    let is_settling = events
+        .iter()
+        .any(|event| matches!(event, WindowEvent::WindowMoved(_) | WindowEvent::WindowResized(_)));
+    if is_settling {
+        first_seen.clear();
+    }
+    events.into_iter().any(|event| match event {
         WindowEvent::KeyboardInput(key) => key.state.is_pressed() && !key.repeat,
         WindowEvent::MouseButtonInput(button) => button.state.is_pressed(),
         WindowEvent::MouseWheel(_) | WindowEvent::TouchInput(_) => true,
-        // A window that moves under a still mouse, as ours do while starting, is not travel.
-        WindowEvent::WindowMoved(_) | WindowEvent::WindowResized(_) => {
-            first_seen.clear();
-            false
-        }
         WindowEvent::CursorMoved(moved) => {
             let position = moved.position * windows.get(moved.window).map_or(1.0, Window::scale_factor);
-            let crossed_monitors = !first_seen.is_empty() && !first_seen.contains_key(&moved.window);
-            crossed_monitors
-                || first_seen.entry(moved.window).or_insert(position).distance(position) >= TRAVEL
+            !is_settling && first_seen.entry(moved.window).or_insert(position).distance(position) >= TRAVEL
         }
         _ => false,
     })

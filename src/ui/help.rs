@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{OverlaySystems, Solid, theme};
+use super::{Large, OverlaySystems, Solid, theme};
 use crate::{
     input::{Action, bindings::BINDINGS, toggled},
     outcome::Notice,
@@ -38,6 +38,7 @@ fn toggle_help(mut commands: Commands, shown: Option<Single<Entity, With<KeyList
     let cells = Children::spawn(SpawnIter(cells.map(|(words, color)| theme::text(words, color))));
     commands.spawn((
         KeyList,
+        Large,
         theme::screen(JustifyContent::Center, AlignItems::Center),
         children![(Solid, theme::card(table), cells)],
     ));

@@ -30,7 +30,7 @@ use crate::{
     workarounds::overlay_refresh::OverlayRefreshSystems,
 };
 
-/// Everything fits in this many logical pixels. Smaller windows scale it down.
+/// A [`Large`] overlay fits in this many logical pixels. Smaller windows scale it down.
 const ROOM_NEEDED: Vec2 = Vec2::new(540.0, 640.0);
 /// Taller screens than this scale it up.
 const TALL_SCREEN: f32 = 1200.0;
@@ -79,6 +79,9 @@ struct Overlay;
 #[require(Overlay)]
 struct Solid;
 
+#[derive(Component)]
+struct Large;
+
 #[derive(Resource, Default)]
 struct FramesAwake(u8);
 
@@ -100,7 +103,7 @@ fn wake_for_overlays(
     mut camera: Single<(&mut Camera, &mut Projection), With<IsDefaultUiCamera>>,
     views: Query<&Camera, (With<View>, Without<IsDefaultUiCamera>)>,
     window: Option<Single<(&Window, Ref<PrimaryWindow>)>>,
-    overlays: Query<(), With<Overlay>>,
+    overlays: Query<Has<Large>, With<Overlay>>,
     mut awake: ResMut<FramesAwake>,
     mut scale: ResMut<UiScale>,
 ) {
@@ -108,8 +111,10 @@ fn wake_for_overlays(
     awake.0 = if overlays.is_empty() { awake.0.saturating_sub(1) } else { WIND_DOWN_FRAMES };
     camera.is_active = !overlays.is_empty() && window.is_some() && views.iter().any(|view| view.is_active);
     if let Some((window, primary)) = window.as_deref() {
-        let fitting =
-            (window.size() / ROOM_NEEDED).min_element().min((window.height() / TALL_SCREEN).max(1.0));
+        let mut fitting = (window.size().min_element() / TALL_SCREEN).max(1.0);
+        if overlays.iter().any(|is_large| is_large) {
+            fitting = fitting.min((window.size() / ROOM_NEEDED).min_element());
+        }
         // In steps, since each size of text is cached for good.
         scale
             .reborrow()

@@ -1,6 +1,16 @@
 //! One file for each fault in the engine. Each names its test; delete it when that passes without it.
 
+pub mod hanabi_gate;
 pub mod overlay_refresh;
-pub mod stale_monitors;
+mod stale_monitors;
 pub mod stale_view_targets;
-pub mod unplugged_windows;
+mod unplugged_windows;
+#[cfg(target_os = "linux")]
+mod x11_hotplug;
+
+/// Those for windows of our own.
+pub fn window_plugin(app: &mut bevy::app::App) {
+    app.add_plugins((unplugged_windows::plugin, stale_monitors::plugin));
+    #[cfg(target_os = "linux")]
+    app.add_plugins(x11_hotplug::plugin);
+}

@@ -1,5 +1,6 @@
 //! Bevy describes a monitor once, when it first appears, and never notices that it has moved,
-//! changed mode or become the primary. No upstream issue is known.
+//! changed mode or become the primary. It also sends full-screen windows to where it used to be.
+//! No upstream issue is known.
 //!
 //! Tested by `rain_follows_a_change_of_monitor_layout`.
 
@@ -9,9 +10,10 @@ use bevy::{
     ecs::system::NonSendMarker,
     prelude::*,
     time::common_conditions::on_real_timer,
-    window::{Monitor, PrimaryMonitor},
+    window::{Monitor, PrimaryMonitor, WindowMode},
     winit::WINIT_WINDOWS,
 };
+use winit::{monitor::MonitorHandle, window::Fullscreen};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(First, refresh_monitors.run_if(on_real_timer(Duration::from_millis(500))));
@@ -20,12 +22,13 @@ pub fn plugin(app: &mut App) {
 fn refresh_monitors(
     mut commands: Commands,
     mut monitors: Query<(Entity, &mut Monitor, Has<PrimaryMonitor>)>,
+    windows: Query<(Entity, &Window)>,
     _main_thread: NonSendMarker,
 ) {
-    WINIT_WINDOWS.with_borrow(|windows| {
-        let Some(window) = windows.windows.values().next() else { return };
-        let primary = window.primary_monitor();
-        for actual in window.available_monitors() {
+    WINIT_WINDOWS.with_borrow(|natives| {
+        let Some(any_window) = natives.windows.values().next() else { return };
+        let primary = any_window.primary_monitor();
+        for actual in any_window.available_monitors() {
             let mut namesakes = monitors.iter_mut().filter(|(_, monitor, _)| monitor.name == actual.name());
             let (Some((entity, mut monitor, was_primary)), None) = (namesakes.next(), namesakes.next())
             else {
@@ -39,6 +42,22 @@ fn refresh_monitors(
                 (true, false) => _ = commands.entity(entity).remove::<PrimaryMonitor>(),
                 _ => {}
             }
+            let covering = WindowMode::BorderlessFullscreen(MonitorSelection::Entity(entity));
+            for (window, _) in windows.iter().filter(|(_, window)| window.visible && window.mode == covering)
+            {
+                natives.get_window(window).inspect(|native| bring_back(native, &actual));
+            }
         }
     });
+}
+
+fn bring_back(window: &winit::window::Window, monitor: &MonitorHandle) {
+    // Wayland gives no position, and keeps windows on their outputs by itself.
+    let is_astray = window.inner_position().is_ok_and(|corner| corner != monitor.position());
+    if is_astray && window.current_monitor().as_ref() != Some(monitor) && window.is_minimized() != Some(true)
+    {
+        window.set_fullscreen(None);
+        window.set_outer_position(monitor.position());
+        window.set_fullscreen(Some(Fullscreen::Borderless(Some(monitor.clone()))));
+    }
 }

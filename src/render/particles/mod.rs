@@ -23,6 +23,7 @@ use crate::{
         zoom::Depth,
     },
     settings::Settings,
+    workarounds::hanabi_gate::add_hanabi,
 };
 
 const SPARKING_DEPTH: f32 = 45.0;
@@ -30,8 +31,9 @@ const SPARKING_DEPTH: f32 = 45.0;
 const WIND_DOWN_FRAMES: u8 = 3;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(HanabiPlugin)
-        .init_resource::<Effects>()
+    let is_active = |frames: Res<FramesLeft>| frames.0 > 0;
+    add_hanabi(app, is_active);
+    app.init_resource::<Effects>()
         .add_systems(Update, (place_emitters, steer_emitters).chain().in_set(ViewSystems));
     let sets = (
         EffectSystems::PrepareEffectAssets,
@@ -42,7 +44,7 @@ pub fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .init_resource::<FramesLeft>()
         .add_systems(ExtractSchedule, extract_activity)
-        .configure_sets(Render, sets.run_if(|frames: Res<FramesLeft>| frames.0 > 0));
+        .configure_sets(Render, sets.run_if(is_active));
 }
 
 #[derive(Resource, Default)]

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     settings::{Group, layers::Layers},
     tuning::Refusal,
-    ui::{Solid, theme},
+    ui::{Large, Solid, theme},
 };
 
 const SIZE: Vec2 = Vec2::new(500.0, 600.0);
@@ -45,7 +45,12 @@ pub fn spawn(commands: &mut Commands) {
         ..column.clone()
     };
     let root = commands
-        .spawn((Root, theme::screen(JustifyContent::Start, AlignItems::Center), GlobalZIndex(i32::MAX)))
+        .spawn((
+            Root,
+            Large,
+            theme::screen(JustifyContent::Start, AlignItems::Center),
+            GlobalZIndex(i32::MAX),
+        ))
         .id();
     commands.spawn((ChildOf(root), Solid, TabGroup::default(), theme::card(card))).with_children(|card| {
         card.spawn(theme::text("MATRIX RAIN", theme::ACCENT)).insert(TextFont::from_font_size(22.0));

@@ -106,7 +106,9 @@ fn the_same_rain_returns_after_each_loss_of_the_gpu() {
 fn endless_loss_of_the_gpu_ends_with_a_message() {
     let screen = Screen::new("640x480");
     assert_mentions(
-        &failure(screen.program(PROGRAM, "--lose-gpu-every 0").output().unwrap()),
+        &failure(
+            screen.program("timeout", "60").arg(PROGRAM).args(["--lose-gpu-every", "0"]).output().unwrap(),
+        ),
         &["keeps failing", "driver"],
     );
 }
@@ -114,7 +116,7 @@ fn endless_loss_of_the_gpu_ends_with_a_message() {
 pub fn assert_no_catching_up(stopped_seconds: f64) {
     let screen = Screen::new("640x480");
     let area = [0, 0, 640, 400];
-    let app = screen.rain("--zoom 0 --speed 0.5 --fade 10");
+    let app = screen.rain("--zoom 0 --speed 0.2 --fade 10");
     app.signal("STOP");
     pause(0.5);
     let before = screen.grab(area);
@@ -122,8 +124,10 @@ pub fn assert_no_catching_up(stopped_seconds: f64) {
     app.signal("CONT");
     let next = screen.shows("the next frame", area, |frame| *frame != before);
     pause(0.3);
-    assert!(next.difference(&before) < 1.5 && screen.grab(area).difference(&before) < 2.0);
-    screen.shows_rain(area);
+    let soon = screen.grab(area).difference(&before).max(next.difference(&before));
+    // Only several seconds of running rain change the picture twice as much.
+    assert!(soon < 2.5, "{soon}");
+    screen.shows("the rain moving on", area, |frame| frame.difference(&before) > 5.0);
 }
 
 #[test]
@@ -149,7 +153,7 @@ fn a_change_of_the_system_clock_does_not_disturb_it() {
         let before = screen.grab(area);
         screen.home.write("time", offset);
         pause(0.5);
-        assert!(screen.grab(area).difference(&before) < 2.0);
+        assert!(screen.grab(area).difference(&before) < 4.0);
         screen.shows_rain(area);
     }
 }

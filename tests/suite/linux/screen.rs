@@ -149,7 +149,7 @@ impl Screen {
         self.run("xdotool getactivewindow").trim().parse().unwrap()
     }
 
-    /// Of the focused window.
+    /// Of the focused window, once the window manager has finished placing it.
     pub fn window(&self) -> Area {
         let area = || {
             let id = self.window_id();
@@ -157,7 +157,9 @@ impl Screen {
             let corner = self.connection.translate_coordinates(id, self.root(), 0, 0).ok()?.reply().ok()?;
             Some([corner.dst_x as u32, corner.dst_y as u32, size.width.into(), size.height.into()])
         };
-        area().unwrap_or_else(|| self.window())
+        let first = area();
+        pause(0.4);
+        first.filter(|_| area() == first).unwrap_or_else(|| self.window())
     }
 
     pub fn grab(&self, [x, y, width, height]: Area) -> Frame {
@@ -191,7 +193,11 @@ impl Screen {
                 return frame;
             }
             if start.elapsed() > PATIENCE {
-                let path = format!("{}/{what}.png", env!("CARGO_TARGET_TMPDIR"));
+                let path = format!(
+                    "{}/{}.png",
+                    env!("CARGO_TARGET_TMPDIR"),
+                    thread::current().name().unwrap().replace("::", "-")
+                );
                 frame.0.save(&path).unwrap();
                 panic!("never shown: {what}; see {path}");
             }

@@ -19,7 +19,7 @@ pub fn is_mostly(channel: usize) -> impl Fn(&Frame) -> bool {
 fn it_starts_full_of_rain_with_no_flash_and_esc_ends_it() {
     let screen = Screen::new("960x600");
     let mut app = screen.start("--seed 1");
-    let first = screen.shows("anything", WHOLE, |frame| frame.light() > 0.0);
+    let first = screen.shows("anything", [8, 8, 944, 584], |frame| frame.light() > 0.0);
     assert!(first.bright() < 0.2 && first.strips(5).iter().all(|light| *light > 5.0));
     assert_eq!(screen.window(), WHOLE);
     screen.shows("the hint", BOTTOM, has_overlay);
@@ -57,7 +57,7 @@ fn overlays_and_colors_answer_their_keys_while_paused() {
 #[ignore = "needs an X server"]
 fn density_preset_and_particle_keys_change_the_rain() {
     let screen = Screen::new("960x600");
-    let _app = screen.rain("--density 1 --speed 4 --zoom 0 --fade 1");
+    let _app = screen.rain("--density 4 --speed 4 --zoom 0 --fade 1");
     screen.keys("plus equal KP_Add plus plus plus plus plus plus plus");
     screen.shows("heavy rain", WHOLE, |frame| frame.light() > 25.0);
     screen.keys("minus KP_Subtract minus minus minus minus minus minus minus minus");
