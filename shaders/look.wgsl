@@ -19,6 +19,9 @@ struct Look {
 @group(0) @binding(0) var<uniform> look: Look;
 @group(0) @binding(1) var bilinear: sampler;
 
+// How many times brighter a head is than its color.
+const HEAD_LIGHT: f32 = 1.8;
+
 fn peak(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }

@@ -1,6 +1,6 @@
 // Averages the sharp scene down into the small view that Bevy's bloom works on.
 #import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
-#import matrix_rain::look::{look, bilinear, glow_boost}
+#import matrix_rain::look::{look, bilinear, glow_boost, peak, HEAD_LIGHT}
 
 @group(0) @binding(2) var scene: texture_2d<f32>;
 
@@ -17,5 +17,7 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
         }
     }
     let light = sum / f32(taps * taps);
-    return vec4f(light * glow_boost(light), 1.0);
+    // The scene has eight bits, for speed. Heads get back the light beyond them by their paleness.
+    let paleness = min(light.r, min(light.g, light.b)) / max(peak(light), 1e-6);
+    return vec4f(light * glow_boost(light) * mix(1.0, HEAD_LIGHT, paleness), 1.0);
 }

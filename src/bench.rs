@@ -51,9 +51,17 @@ pub fn run(options: &Options, settings: Settings, size: UVec2, seed: u64) -> Res
     draw_paced(&mut offscreen, 0..SETTLING_FRAMES, interval)?;
     offscreen.app.insert_resource(Simulation::default());
     let cpu = ProcessTime::try_now()?;
-    let mut frame_times =
-        draw_paced(&mut offscreen, SETTLING_FRAMES..SETTLING_FRAMES + options.frames, interval)?;
+    let halfway = SETTLING_FRAMES + options.frames;
+    for frame in SETTLING_FRAMES..halfway {
+        let started = Instant::now();
+        offscreen.draw(interval * frame)?;
+        // As in a window, the GPU works during the sleep. Some drivers spin while waited on.
+        thread::sleep(interval.saturating_sub(started.elapsed()));
+        offscreen.wait_for_gpu()?;
+    }
     let cpu = milliseconds(cpu.try_elapsed()? / options.frames);
+    let simulation = milliseconds(offscreen.app.world().resource::<Simulation>().total / options.frames);
+    let mut frame_times = draw_paced(&mut offscreen, halfway..halfway + options.frames, interval)?;
     let memory = memory_stats::memory_stats().context("cannot read this process's memory use")?.physical_mem
         as f64
         / f64::from(1 << 20);
@@ -62,7 +70,7 @@ pub fn run(options: &Options, settings: Settings, size: UVec2, seed: u64) -> Res
         [50, 95, 99].map(|percent| milliseconds(frame_times[(frame_times.len() - 1) * percent / 100]));
 
     let world = offscreen.app.world_mut();
-    let simulation = milliseconds(world.resource::<Simulation>().total / options.frames);
+
     let (streaks, glyphs) =
         (world.query::<&Streak>().iter(world).count(), world.query::<&Glyph>().iter(world).count());
     let adapter = world.resource::<RenderAdapterInfo>();

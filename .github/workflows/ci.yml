@@ -35,13 +35,15 @@ jobs:
   release:
     if: startsWith(github.ref, 'refs/tags/')
     needs: [linux, windows]
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-latest
+    # The .deb needs at least the C library that it was built with.
+    container: rust:1.95-bookworm
     permissions:
       contents: write
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal --target x86_64-pc-windows-gnu && rustup default 1.95
+      - run: rustup target add x86_64-pc-windows-gnu && tools/need-packages gh
       - run: packaging/make-release
-      - run: gh release create "$GITHUB_REF_NAME" dist/* --notes-file CHANGELOG.md
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --notes-file CHANGELOG.md
         env:
           GH_TOKEN: ${{ github.token }}

@@ -4,9 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::{
     prelude::*,
-    window::{
-        CursorOptions, Monitor, PrimaryMonitor, PrimaryWindow, RawHandleWrapper, WindowLevel, WindowMode,
-    },
+    window::{CursorOptions, Monitor, PrimaryMonitor, PrimaryWindow, RawHandleWrapper, WindowMode},
 };
 
 use super::{DisplaySystems, Role};
@@ -148,21 +146,19 @@ fn same_place(a: Placement, b: Placement) -> bool {
 }
 
 fn new_window(place: Placement, area: IRect, role: Role) -> impl Bundle {
-    let is_saver = role == Role::Screensaver;
     let mut window = Window {
         title: "Matrix Rain".into(),
         name: Some("matrix-rain".into()),
         // Full screen comes with the reveal: asked for now, it would make X11 forget the place and size.
         decorations: false,
         visible: false,
-        window_level: if is_saver { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal },
-        skip_taskbar: is_saver,
+
         resize_constraints: WindowResizeConstraints { min_width: 1.0, min_height: 1.0, ..default() },
         ..default()
     };
     move_to(&mut window, area);
     let unrevealed = Unrevealed { since: Instant::now(), size: area.size().as_uvec2() };
-    (window, place, unrevealed, CursorOptions { visible: !is_saver, ..default() })
+    (window, place, unrevealed, CursorOptions { visible: role == Role::App, ..default() })
 }
 
 fn mode_for(place: Placement) -> WindowMode {

@@ -79,7 +79,7 @@ fn encode_gif(mut first_pass: Command, out: &Path, frames: impl Iterator<Item = 
     first_pass.args("-vf palettegen=max_colors=128 -c:v png -f image2pipe".split(' ')).arg(&palette);
     run(&mut first_pass, frames)?;
     // As a pipe format, because the usual one reads a % in the path as a frame number.
-let mut second_pass = ffmpeg("-i");
+    let mut second_pass = ffmpeg("-i");
     second_pass
         .arg(lossless)
         .args(["-f", "png_pipe", "-i"])

@@ -16,6 +16,10 @@ pub fn alert(_text: &str) {}
 
 pub fn hide_console(_command: &mut Command) {}
 
+pub fn focus(window: &winit::window::Window) {
+    window.focus_window();
+}
+
 /// winit would panic. It makes the same choice between Wayland and X11.
 pub fn check_display() -> Result<()> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());

@@ -11,11 +11,12 @@ use anyhow::Result;
 use wgpu::Backends;
 use windows_sys::{
     Win32::{
+        Foundation::HWND,
         System::{
             Console::{ATTACH_PARENT_PROCESS, AttachConsole},
             LibraryLoader::SetDllDirectoryW,
         },
-        UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW},
+        UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW, SetForegroundWindow},
     },
     w,
 };
@@ -47,6 +48,12 @@ pub fn alert(text: &str) {
 pub fn hide_console(command: &mut Command) {
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     command.creation_flags(CREATE_NO_WINDOW);
+}
+
+/// winit's own way fakes a press of Alt, which would end the screensaver.
+pub fn focus(window: &winit::window::Window) {
+    // SAFETY: the call only fails on a dead handle.
+    unsafe { SetForegroundWindow(u64::from(window.id()) as HWND) };
 }
 
 /// Windows always has a desktop.

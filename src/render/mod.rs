@@ -13,6 +13,7 @@ mod passes;
 mod pipelines;
 pub mod progress;
 pub mod recovery;
+mod rest;
 mod texture;
 pub mod view;
 
@@ -30,7 +31,7 @@ impl Plugin for RainRenderPlugin {
         app.init_resource::<ShowFadeTimes>()
             .configure_sets(Update, ViewSystems.after(RainSystems::All))
             .add_plugins((view::plugin, glow::plugin, extract::plugin, texture::plugin))
-            .add_plugins((pipelines::plugin, passes::plugin, progress::plugin));
+            .add_plugins((pipelines::plugin, passes::plugin, progress::plugin, rest::plugin));
     }
 }
 

@@ -82,7 +82,7 @@ impl SpecializedRenderPipeline for Pipelines {
     fn specialize(&self, (pass, format): Self::Key) -> RenderPipelineDescriptor {
         let Shaders([_, glyph, shrink, finish]) = &self.shaders;
         let (label, shader, switches) = match pass {
-            Pass::Glyphs { halo } => ("glyphs", glyph, vec![("HALO", halo), ("HDR", format == HDR_FORMAT)]),
+            Pass::Glyphs { halo } => ("glyphs", glyph, vec![("HALO", halo)]),
             Pass::Shrink => ("shrink", shrink, vec![]),
             Pass::Finish { glow, tube } => ("finish", finish, vec![("GLOW", glow), ("TUBE", tube)]),
         };

@@ -37,11 +37,15 @@ impl Progress {
 fn count_complete_frames(
     progress: Res<Progress>,
     frame: Res<FrameData>,
-    drawn: Query<&ViewTarget, With<ViewPipelines>>,
+    drawn: Query<(&ViewTarget, &ViewPipelines)>,
     cache: Res<PipelineCache>,
 ) {
+    let was_drawn = |(target, pipelines): (&ViewTarget, &ViewPipelines)| {
+        let mut used = [Some(pipelines.glyphs), pipelines.shrink, pipelines.finish].into_iter().flatten();
+        target.needs_present() && used.all(|pipeline| cache.get_render_pipeline(pipeline).is_some())
+    };
     let is_complete = !frame.views.is_empty()
-        && frame.views.iter().all(|view| drawn.get(view.camera).is_ok_and(ViewTarget::needs_present))
+        && frame.views.iter().all(|view| drawn.get(view.camera).is_ok_and(was_drawn))
         && cache.waiting_pipelines().next().is_none();
     progress.0.store(if is_complete { progress.complete_frames().saturating_add(1) } else { 0 }, Relaxed);
 }

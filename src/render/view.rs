@@ -1,11 +1,6 @@
 //! A view is a camera that shows a rectangle of a field: a window, a thumbnail or an export.
 
-use bevy::{
-    camera::{Hdr, ScalingMode},
-    core_pipeline::tonemapping::Tonemapping,
-    prelude::*,
-    render::camera::CameraRenderGraph,
-};
+use bevy::{camera::ScalingMode, prelude::*, render::camera::CameraRenderGraph};
 
 use super::{CameraOrder, ViewSystems, passes::ScenePasses};
 use crate::{
@@ -57,8 +52,7 @@ impl Route {
 }
 
 pub(super) fn choose_routes(
-    mut commands: Commands,
-    mut views: Query<(Entity, &View, &mut Route)>,
+    mut views: Query<(&View, &mut Route)>,
     fields: Query<(), With<Field>>,
     settings: Res<Settings>,
 ) {
@@ -69,11 +63,9 @@ pub(super) fn choose_routes(
         tube: settings.scanlines + settings.curvature + settings.vignette > 0.0,
         particles: settings.particles,
     };
-    for (entity, view, mut route) in &mut views {
+    for (view, mut route) in &mut views {
         let wanted = if fields.contains(view.field) { wanted } else { Route::default() };
-        if route.set_if_neq(wanted) || route.is_added() {
-            commands.entity(entity).remove::<(Hdr, Tonemapping)>().insert_if(Hdr, || wanted.bloom);
-        }
+        route.set_if_neq(wanted);
     }
 }
 

@@ -54,10 +54,10 @@ fn refresh_monitors(
 fn bring_back(window: &winit::window::Window, monitor: &MonitorHandle) {
     // Wayland gives no position, and keeps windows on their outputs by itself.
     let is_astray = window.inner_position().is_ok_and(|corner| {
-let (home, size) = (monitor.position(), monitor.size());
-corner.x.abs_diff(home.x) > size.width / 4 || corner.y.abs_diff(home.y) > size.height / 4 });
-    if is_astray  && window.is_minimized() != Some(true)
-    {
+        let (home, size) = (monitor.position(), monitor.size());
+        corner.x.abs_diff(home.x) > size.width / 4 || corner.y.abs_diff(home.y) > size.height / 4
+    });
+    if is_astray && window.is_minimized() != Some(true) {
         window.set_fullscreen(None);
         window.set_outer_position(monitor.position());
         window.set_fullscreen(Some(Fullscreen::Borderless(Some(monitor.clone()))));

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
 use super::screen::{Running, Screen, eventually, pause};
-use crate::support::{Home, frame::Frame};
+use crate::support::Home;
 
 /// For an app that started as a green 400x300 window on an 800x600 screen.
 pub fn assert_survives_window_changes(
@@ -107,7 +107,7 @@ fn it_survives_keys_at_random() {
 fn long_trial_an_hour_of_keys_leaks_nothing() {
     let minutes: u64 = std::env::var("SOAK_MINUTES").map_or(60, |minutes| minutes.parse().unwrap());
     let screen = Screen::new("800x600");
-    let app = screen.rain("--size 640x360 --density 10");
+    let app = screen.rain("--size 640x360 --density 10 --fps 10");
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut after = |seconds: u64| {
         let start = std::time::Instant::now();
@@ -115,19 +115,21 @@ fn long_trial_an_hour_of_keys_leaks_nothing() {
             press_keys_at_random(&screen, &mut dice, 10);
         }
         screen.keys("1");
-        let (area, start) = (screen.window(), std::time::Instant::now());
-        let mut frames: Vec<Frame> =
-            std::iter::repeat_with(|| (pause(0.004), screen.grab([area[0] + 300, area[1] + 20, 300, 20])).1)
-                .take_while(|_| start.elapsed().as_secs() < 10)
-                .collect();
-        frames.dedup();
+        let cpu_nanoseconds = || -> f64 {
+            let threads = std::fs::read_dir(format!("/proc/{}/task", app.0.id())).unwrap();
+            let totals = threads
+                .map(|thread| std::fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap());
+            totals.map(|total| total.split(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+        };
+        pause(20.0);
+        let before = cpu_nanoseconds();
+        pause(20.0);
+        let per_frame = (cpu_nanoseconds() - before) / 1e6 / 200.0;
         let files = std::fs::read_dir(format!("/proc/{}/fd", app.0.id())).unwrap().count() as u64;
         let figures = (app.status("VmRSS").unwrap(), files + app.status("Threads").unwrap());
         println!(
-            "{} kB resident, {} files and threads, {:.1} frames a second",
-            figures.0,
-            figures.1,
-            frames.len() as f64 / 10.0
+            "{} kB resident, {} files and threads, {per_frame:.1} ms of CPU a frame",
+            figures.0, figures.1
         );
         figures
     };

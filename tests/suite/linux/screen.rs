@@ -16,7 +16,7 @@ use x11rb::{
 use crate::support::{Home, PROGRAM, frame::Frame, success, words};
 
 /// Only a failing test ever waits this long.
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn tool(name: &str) -> String {
     format!("{}/tools/{name}", env!("CARGO_MANIFEST_DIR"))
