@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bevy::prelude::*;
 
 use crate::{
@@ -19,12 +19,19 @@ use crate::{
     ui::{self, panel::QuitWithPanel},
 };
 
+/// The largest texture that most GPUs can make.
+const MOST_WINDOW_SIDE: u32 = 16_384;
+
 pub enum Start {
     Rain,
     Panel { then_quit: bool },
 }
 
 pub fn app(cli: &Cli, start: Start) -> Result<()> {
+    ensure!(
+        cli.size.is_none_or(|size| size.max_element() <= MOST_WINDOW_SIDE),
+        "a window can be at most {MOST_WINDOW_SIDE} pixels a side"
+    );
     let has_terminal = io::stderr().is_terminal();
     if has_terminal {
         // A fault in the file is named before any lack of a display.

@@ -11,6 +11,7 @@ const REFERENCE_AREA: f32 = 1920.0 * 1080.0;
 const SMALLEST_SCALE: f32 = 720.0 / 1080.0;
 const FLAT_CELLS_ACROSS: f32 = 80.0;
 const SMALLEST_FLAT_CELL: f32 = 16.0;
+const MOST_DROPS_PER_COLUMN: usize = 4;
 pub const MIN_STREAKS: usize = 10;
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
@@ -82,7 +83,11 @@ impl Stage {
     pub fn target(&self) -> usize {
         let per_screen = if self.density == 10 { 500 } else { 10 + (self.density - 1) * 54 };
         let screens = (self.half_extent * 2.0).element_product() / REFERENCE_AREA;
-        ((per_screen as f32 * self.streak_scale * screens).round() as usize).max(MIN_STREAKS)
+        let room = match self.layout {
+            Layout::Depth => usize::MAX,
+            Layout::Flat => self.grid().0 as usize * MOST_DROPS_PER_COLUMN,
+        };
+        ((per_screen as f32 * self.streak_scale * screens).round() as usize).min(room).max(MIN_STREAKS)
     }
 
     /// The number of columns in the flat grid, and the side of its square cells.

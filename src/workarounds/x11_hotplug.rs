@@ -14,9 +14,7 @@ pub fn plugin(app: &mut App) {
     if let Ok(RawDisplayHandle::Xlib(XlibDisplayHandle { display: Some(display), .. })) = handle
         && let Ok(xrandr) = Xrandr::open()
     {
-        // SAFETY: winit keeps the display open for good, and both outputs are writable.
+        // SAFETY: the display and the library stay open for good, and both outputs are writable.
         unsafe { (xrandr.XRRQueryExtension)(display.as_ptr().cast(), &mut 0, &mut 0) };
-        // Xlib now holds pointers into the library.
-        std::mem::forget(xrandr);
     }
 }

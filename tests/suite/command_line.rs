@@ -27,6 +27,7 @@ fn a_bad_flag_says_what_to_do() {
         ("--color grene", "\"green\""),
         ("--size 100", "1280x720"),
         ("--size 0x10", "1280x720"),
+        ("--size 99999x10", "at most 16384"),
         ("--densty 3", "--density"),
         ("--window-id banana", "not a window id"),
         ("/p 0", "not a window id"),

@@ -310,9 +310,12 @@ fn resizing_keeps_streaks_in_place_and_fills_the_new_edges() {
 
 #[test]
 fn flat_drops_keep_to_a_grid_and_never_overlap() {
-    for (settings, period) in
-        [("preset=film", None), ("preset=film density=10", None), ("preset=film", Some(2.0))]
-    {
+    for (settings, period) in [
+        ("preset=film", None),
+        ("preset=film density=10", None),
+        ("preset=film", Some(2.0)),
+        ("preset=film streak-scale=100", Some(30.0)),
+    ] {
         let mut rain =
             Simulation::with(settings, Field::new(7, UVec2::new(1920, 1080)), |clock| clock.period = period);
         rain.run(5.0, 10, |rain| {

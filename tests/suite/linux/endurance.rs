@@ -155,3 +155,25 @@ fn long_trial_export_memory_is_flat() {
     };
     assert!(peak(40) < peak(4) * 11 / 10);
 }
+
+/// Prints how long the corner of the screen takes to get rain, drawing time included.
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_alt_enter_reaches_full_screen() {
+    let screen = Screen::new("1920x1080");
+    let _app = screen.rain("--windowed --quality low");
+    let corner = [1620, 920, 300, 160];
+    for _ in 0..5 {
+        pause(5.0);
+        assert_eq!(screen.grab(corner).light(), 0.0);
+        let start = std::time::Instant::now();
+        screen.run("xdotool key --delay 0 alt+Return");
+        while screen.grab(corner).light() < 2.0 {
+            assert!(start.elapsed().as_secs() < 60);
+            pause(0.005);
+        }
+        println!("{} ms", start.elapsed().as_millis());
+        pause(1.0);
+        screen.keys("alt+Return");
+    }
+}
