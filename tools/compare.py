@@ -32,8 +32,8 @@ def damaged_pixels(display: Display, seconds: float) -> int:
     while (left := end - time.monotonic()) > 0:
         select.select([display], [], [], left)
         while display.pending_events():
-            area = display.next_event().area
-            pixels += area.width * area.height
+            if area := getattr(display.next_event(), "area", None):
+                pixels += area.width * area.height
     return pixels
 
 

@@ -1,8 +1,11 @@
 //! Text fields.
 
 use bevy::{
+    input::keyboard::{Key, KeyboardInput},
+    input_focus::FocusedInput,
     prelude::*,
     text::{EditableText, TextCursorStyle, TextEdit},
+    ui_widgets::observe,
 };
 
 use super::{Edit, Edits, controls::focusable};
@@ -39,8 +42,21 @@ pub fn new(setting: &'static Setting) -> impl Bundle {
         TextLayout::linebreak(if is_message { LineBreak::WordOrCharacter } else { LineBreak::NoWrap }),
         (TextFont::from_font_size(theme::TEXT_SIZE), TextColor(theme::TEXT)),
         TextCursorStyle { color: theme::ACCENT, selection_color: theme::LINE, ..default() },
-        (theme::card(node), focusable(), Edits(setting), InStep::default()),
+        (theme::card(node), focusable(), Edits(setting), InStep::default(), observe(type_shifted_space)),
     )
+}
+
+/// Bevy's field drops a space that is typed with Shift down, as between capitals.
+fn type_shifted_space(
+    key: On<FocusedInput<KeyboardInput>>,
+    held: Res<ButtonInput<Key>>,
+    mut fields: Query<&mut EditableText>,
+) {
+    let is_shifted_space =
+        key.input.logical_key == Key::Space && key.input.state.is_pressed() && held.pressed(Key::Shift);
+    if is_shifted_space && let Ok(mut field) = fields.get_mut(key.focused_entity) {
+        field.queue_edit(TextEdit::Insert(" ".into()));
+    }
 }
 
 pub fn read_typing(mut commands: Commands, mut fields: Query<(&EditableText, &Edits, &mut InStep)>) {

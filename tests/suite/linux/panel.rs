@@ -76,9 +76,10 @@ fn it_works_by_keyboard_at_double_scale_and_typing_triggers_no_hotkey() {
     // To the Content tab, then past the glyph sets, their field and the mirror switch.
     press(&screen, "Right Right Right space Tab Tab Tab Tab Tab Tab Tab Tab Tab space Tab");
     screen.run("xdotool type --delay 150 cps~2?");
+    screen.mouse(&["keydown shift", "key space", "key n", "keyup shift"]);
     press(&screen, "Tab Tab Tab Tab Tab Tab Tab Tab Return");
     assert!(app.ends().success());
-    assert_eq!(screen.home.read(FILE), "mirror = false\nmessage = \"cps 2?\"\n");
+    assert_eq!(screen.home.read(FILE), "mirror = false\nmessage = \"cps 2? N\"\n");
 }
 
 #[test]
