@@ -211,8 +211,9 @@ fn each_effect_changes_the_picture_as_it_says() {
     let mut renderer = Renderer::new("", 1280, 720);
     let plain = renderer.with("");
     let corner = |frame: &Frame| frame.crop(0, 0, 200, 120).light() + frame.crop(1080, 600, 200, 120).light();
-    let sharpness =
-        |frame: &Frame| frame.crop(0, 0, 1279, 720).difference(&frame.crop(1, 0, 1279, 720)) / frame.light();
+    let sharp_edges = |frame: &Frame| {
+        frame.pixels().zip(frame.pixels().skip(1)).filter(|(a, b)| a[1].abs_diff(b[1]) > 60).count() as f64
+    };
     let mut tried = HashSet::new();
     let mut with = |setting: &'static str| {
         tried.insert(setting.split('=').next().unwrap());
@@ -224,7 +225,7 @@ fn each_effect_changes_the_picture_as_it_says() {
     assert!(with("bleach=100").count(is_pale) > 3 * plain.count(is_pale));
     assert!(with("glow=0").black() > plain.black() + 0.1);
     assert!(with("glow-size=3").black() < plain.black() - 0.1);
-    assert!(sharpness(&with("depth-of-field=100")) < 0.9 * sharpness(&plain));
+    assert!(sharp_edges(&with("depth-of-field=100")) < 0.8 * sharp_edges(&plain));
     let dimmed = with("vignette=100");
     assert!(
         corner(&dimmed) < 0.5 * corner(&plain)
