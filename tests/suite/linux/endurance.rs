@@ -34,9 +34,7 @@ pub fn assert_survives_window_changes(
     }
     for _ in 0..minimises {
         let id = screen.window_id();
-        screen.run(&format!(
-            "xdotool windowminimize --sync {id} sleep 0.7 windowactivate --sync {id} sleep 0.3"
-        ));
+        screen.run(&format!("xdotool windowminimize --sync {id} sleep 2 windowactivate --sync {id} sleep 2"));
     }
     screen.shows_rain(screen.window());
     screen.shows("still blue", screen.window(), super::window::is_mostly(2));
