@@ -64,8 +64,8 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Varyings {
 
     let paleness = max(headness, look.bleach * pow(brightness, 4.0));
     var ink = to_linear(mix(look.color, look.head_color, paleness) * brightness);
-ink *= mix(1.0, HEAD_LIGHT, step(1.0, headness));
-ink /= max(peak(ink), 1.0);
+    ink *= mix(1.0, HEAD_LIGHT, step(1.0, headness));
+    ink /= max(peak(ink), 1.0);
 
     var out: Varyings;
     out.position = vec4f((pixel / look.size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
