@@ -20,10 +20,8 @@ pub fn run(cli: Cli) -> Result<()> {
     // Quiet unless RUST_LOG asks: whatever a user can act on is reported in our own words.
     App::new().add_plugins(LogPlugin { filter: "off".into(), ..LogPlugin::default() });
     let text = match &cli.command {
-        None | Some(Command::Screensaver { command: None }) if cli.is_saver() => {
-            return live::screensaver(&cli);
-        }
-        None | Some(Command::Screensaver { command: None }) => return live::app(&cli, Start::Rain),
+        None if !cli.is_saver() => return live::app(&cli, Start::Rain),
+        None | Some(Command::Screensaver { command: None }) => return live::screensaver(&cli),
         Some(Command::Settings { then_quit }) => {
             return live::app(&cli, Start::Panel { then_quit: *then_quit });
         }
@@ -32,8 +30,10 @@ pub fn run(cli: Cli) -> Result<()> {
             let request = Request { out: out.clone(), size, seed, at, duration, looped, alpha, force };
             return export::render(request, cli.scripted_settings()?);
         }
-        Some(Command::Bench(options)) => {
-            bench::run(options, cli.scripted_settings()?, cli.size_or_1080p(), cli.seed.unwrap_or(1))?
+        &Some(Command::Bench { json, frames }) => {
+            let report =
+                bench::run(cli.scripted_settings()?, cli.size_or_1080p(), cli.seed.unwrap_or(1), frames)?;
+            if json { report.to_json()? } else { report.to_string() }
         }
         Some(Command::Config { command }) => config(&cli, *command)?,
         Some(Command::Screensaver { command: Some(SaverCommand::Install) }) => {

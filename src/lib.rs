@@ -1,5 +1,8 @@
 //! The falling code of The Matrix. `docs/architecture.md` shows how the parts fit.
 
+// Printing panics when the terminal has gone.
+#![warn(clippy::print_stderr, clippy::print_stdout, clippy::unwrap_used)]
+
 pub mod artwork;
 mod bench;
 pub mod cli;
@@ -7,6 +10,7 @@ mod commands;
 pub mod display;
 mod engine;
 pub mod export;
+mod files;
 mod info;
 pub mod input;
 mod live;
@@ -19,6 +23,7 @@ mod saver;
 pub mod settings;
 mod tuning;
 mod ui;
+mod wind_down;
 mod workarounds;
 
 use std::process::ExitCode;
@@ -36,7 +41,7 @@ pub fn main() -> ExitCode {
     };
     let is_saver = cli.is_saver();
     let report = move |text: String| {
-        eprintln!("matrix-rain: {text}");
+        outcome::complain(&text);
         if !is_saver {
             platform::alert(&text);
         }

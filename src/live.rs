@@ -10,13 +10,14 @@ use crate::{
     display::{DisplayMode, DisplayPlugin, Role, WindowedSize},
     engine,
     input::{Action, InputPlugin},
-    outcome::{Failure, Notice},
+    outcome::{Failure, Notice, complain},
     platform,
-    render::{particles, recovery},
+    render::{drill::DrillPlugin, particles, recovery},
     saver,
     settings::{Settings, layers::Layers},
     tuning::{self, reload::SettingsPath},
     ui::{self, panel::QuitWithPanel},
+    workarounds,
 };
 
 /// The largest texture that most GPUs can make.
@@ -85,16 +86,18 @@ fn living_app(cli: &Cli, forgiving: bool) -> Result<App> {
         }
         other => other?,
     };
-    app.insert_resource(layers).add_plugins((tuning::plugin, tuning::reload::plugin, recovery::plugin));
+    app.insert_resource(layers)
+        .add_plugins((tuning::plugin, tuning::reload::plugin))
+        .add_plugins((recovery::plugin, workarounds::lost_surfaces::plugin));
     if let Ok(path) = cli.settings_path() {
         app.insert_resource(SettingsPath(path));
     }
     if let Some(interval) = cli.lose_gpu_every {
-        app.add_plugins(recovery::drill(interval));
+        app.add_plugins(DrillPlugin(interval));
     }
     if let Some(cause) = problem {
         if !cli.is_saver() {
-            eprintln!("matrix-rain: {cause:#}");
+            complain(format_args!("{cause:#}"));
         }
         app.world_mut().write_message(Notice::problem(&cause));
     }

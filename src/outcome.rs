@@ -1,8 +1,21 @@
-//! How systems reach the user: a caption, or an error that ends the program.
+//! How systems reach the user: a line on the terminal, a caption, or an error that ends the program.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    sync::{Arc, Mutex},
+};
 
 use bevy::prelude::*;
+
+/// Writes a line to standard error. Losing it is no reason to stop.
+pub fn tell(line: impl Display) {
+    _ = writeln!(io::stderr(), "{line}");
+}
+
+pub fn complain(problem: impl Display) {
+    tell(format_args!("matrix-rain: {problem}"));
+}
 
 /// A caption to show, in modes that have any.
 #[derive(Message, Clone)]

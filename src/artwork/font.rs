@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use kurbo::{Affine, BezPath, Shape};
 use ttf_parser::{Face, OutlineBuilder};
 
-use crate::settings::file::read_limited;
+use crate::files::read_limited;
 
 /// A subset of BIZ UDGothic Bold, made by `tools/make-font.py`.
 pub const BUILT_IN: &[u8] = include_bytes!("../../assets/fonts/RainCode-Bold.ttf");

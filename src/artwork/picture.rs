@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use bevy::math::Vec2;
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageReader, Luma};
 
-use crate::settings::file::read_limited;
+use crate::files::read_limited;
 
 pub const MAX_PICTURE_BYTES: u64 = 32 << 20;
 pub const MAX_PICTURE_SIDE: u32 = 8192;

@@ -36,7 +36,7 @@ fn flag(setting: &'static Setting) -> Arg {
             setting.parse_typed(text, ".".as_ref()).map_err(|cause| format!("{cause:#}"))
         });
     match setting.kind {
-        Kind::Number(range) => flag.value_name(range.unit).allow_negative_numbers(true),
+        Kind::Number(range) => flag.value_name(range.unit.placeholder()).allow_negative_numbers(true),
         Kind::Switch => {
             flag.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
         }

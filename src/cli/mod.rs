@@ -2,20 +2,14 @@
 
 pub mod documents;
 mod flags;
+mod meaning;
 mod spellings;
 mod values;
 
 use std::{ffi::OsString, path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result, anyhow, ensure};
 use bevy::math::UVec2;
 use clap::{Parser, Subcommand};
-
-use crate::{
-    bench,
-    saver::HostWindow,
-    settings::{Settings, file, layers::Layers},
-};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,7 +69,14 @@ pub enum Command {
         command: ConfigCommand,
     },
     /// Measures what a frame costs, off screen
-    Bench(bench::Options),
+    Bench {
+        /// Prints the figures as JSON
+        #[arg(long)]
+        json: bool,
+        /// How many frames to measure, paced at --fps (60 unless set)
+        #[arg(long, value_name = "N", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+        frames: u32,
+    },
     /// Prints the version, GPUs, monitors and settings path, for bug reports
     Info,
     /// Prints a man page, shell completions or another file for packaging
@@ -133,59 +134,4 @@ pub fn is_saver_line(arguments: Vec<OsString>) -> bool {
     spellings::standardise(arguments)
         .iter()
         .any(|argument| argument == "screensaver" || argument == "--window-id")
-}
-
-impl Cli {
-    pub fn is_saver(&self) -> bool {
-        match self.command {
-            None => self.root || self.window_id.is_some(),
-            Some(Command::Screensaver { command: None }) => true,
-            Some(_) => false,
-        }
-    }
-
-    pub fn host_window(&self) -> Result<Option<HostWindow>> {
-        let given = || {
-            std::env::var("XSCREENSAVER_WINDOW")
-                .ok()
-                .map(|id| values::window_id(&id).map_err(|cause| anyhow!(cause)))
-        };
-        Ok(match self.window_id {
-            Some(id) => Some(HostWindow::Id(id)),
-            None if self.root => Some(
-                given().transpose().context("XSCREENSAVER_WINDOW")?.map_or(HostWindow::Root, HostWindow::Id),
-            ),
-            None => None,
-        })
-    }
-
-    pub fn size_or_1080p(&self) -> UVec2 {
-        self.size.unwrap_or(UVec2::new(1920, 1080))
-    }
-
-    /// Short enough to type again.
-    pub fn seed_or_random(&self) -> u64 {
-        self.seed.unwrap_or_else(|| rand::random::<u32>().into())
-    }
-
-    pub fn settings_path(&self) -> Result<PathBuf> {
-        self.config.as_ref().map_or_else(file::default_path, |path| Ok(std::path::absolute(path)?))
-    }
-
-    pub fn layers(&self) -> Layers {
-        Layers { flags: self.settings.0.clone(), ..Layers::default() }
-    }
-
-    /// With no folder for settings there is no file, which is no error.
-    pub fn layers_with_file(&self) -> Result<Layers> {
-        let file = self.settings_path().ok().map(|path| file::load(&path)).transpose()?;
-        Ok(Layers { file: file.unwrap_or_default(), ..self.layers() })
-    }
-
-    /// Reads a file only when one is named, so that a script gives the same result anywhere.
-    pub fn scripted_settings(&self) -> Result<Settings> {
-        let Some(path) = &self.config else { return Ok(self.layers().resolve()) };
-        ensure!(path.exists(), "there is no settings file {}", path.display());
-        Ok(self.layers_with_file()?.resolve())
-    }
 }

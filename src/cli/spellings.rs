@@ -4,10 +4,7 @@ use std::{ffi::OsString, path::Path};
 
 use crate::{
     export::format::Format,
-    settings::{
-        Setting,
-        kind::{Kind, switch_word},
-    },
+    settings::{Setting, kind::Kind, spelling::switch_word},
 };
 
 pub fn standardise(mut arguments: Vec<OsString>) -> Vec<OsString> {

@@ -1,17 +1,8 @@
 //! `quality = "auto"`: eases off on battery, or when the machine cannot hold its frame rate.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    thread,
-    time::Duration,
-};
-
 use bevy::prelude::*;
 
-use super::{DisplaySystems, pacing::Pace};
+use super::{DisplaySystems, battery::OnBattery, pace::Pace};
 use crate::{
     rain::clock::RainClock,
     render::{GlowTier, progress::Progress},
@@ -22,7 +13,6 @@ use crate::{
 const VERDICT_SECONDS: f64 = 3.0;
 /// A frame is late when it takes this many times its share.
 const LATE: f64 = 1.25;
-const BATTERY_POLL: Duration = Duration::from_secs(10);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Governor>()
@@ -74,29 +64,6 @@ impl Governor {
     }
 }
 
-#[derive(Resource)]
-struct OnBattery(Arc<AtomicBool>);
-
-impl Default for OnBattery {
-    /// Reading a battery can take longer than a frame, so a thread does it.
-    fn default() -> Self {
-        let flag = Arc::new(AtomicBool::new(false));
-        let shared = Arc::downgrade(&flag);
-        thread::spawn(move || {
-            while let Some(flag) = shared.upgrade() {
-                let batteries = starship_battery::Manager::new().and_then(|manager| manager.batteries());
-                let mut batteries = batteries.into_iter().flatten().flatten();
-                flag.store(
-                    batteries.any(|battery| battery.state() == starship_battery::State::Discharging),
-                    Relaxed,
-                );
-                thread::sleep(BATTERY_POLL);
-            }
-        });
-        Self(flag)
-    }
-}
-
 fn govern(
     mut governor: ResMut<Governor>,
     mut tier: ResMut<GlowTier>,
@@ -114,7 +81,7 @@ fn govern(
     if settings.quality != Quality::Auto {
         *governor = default();
     } else if !clock.paused && progress.complete_frames() > 1 {
-        governor.observe(time.delta_secs_f64(), pace.fps, on_battery.0.load(Relaxed));
+        governor.observe(time.delta_secs_f64(), pace.fps, on_battery.get());
     }
     tier.set_if_neq(if governor.step() == Step::Full { GlowTier::Full } else { GlowTier::Cheap });
 }

@@ -10,10 +10,8 @@ use bevy::{
 };
 
 use super::{DisplaySystems, views::ViewIn};
-use crate::{rain::clock::RainClock, render::progress::Progress, settings::Settings};
+use crate::{rain::clock::RainClock, render::progress::Progress, settings::Settings, wind_down::WindDown};
 
-/// A change takes a few frames to reach the screen: layout, then pipelines, then the picture.
-const SETTLING_FRAMES: u8 = 4;
 const MINIMISED_POLL: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
@@ -59,15 +57,15 @@ fn choose_update_mode(
     settings: Res<Settings>,
     progress: Res<Progress>,
     wake: Res<WakeInterval>,
-    mut frames_left: Local<u8>,
+    mut drawing: Local<WindDown>,
 ) {
     let news = events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_))).count()
         + redraws.read().count();
     let is_busy = news > 0 || settings.is_changed() || !clock.paused || progress.complete_frames() == 0;
-    *frames_left = if is_busy { SETTLING_FRAMES } else { frames_left.saturating_sub(1) };
+    drawing.tick(is_busy);
     let mode = if !cameras.iter().any(|camera| camera.is_active) {
         UpdateMode::reactive_low_power(MINIMISED_POLL * 2)
-    } else if *frames_left > 0 {
+    } else if drawing.is_running() {
         UpdateMode::Continuous
     } else {
         UpdateMode::reactive_low_power(wake.0.unwrap_or(Duration::from_hours(1)))

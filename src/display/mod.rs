@@ -1,9 +1,13 @@
 //! Our own windows: which there are, what they show, and how often they draw.
 
+mod battery;
+mod desk;
 pub mod governor;
 mod idle;
 mod keep_awake;
+pub mod pace;
 pub mod pacing;
+mod reveal;
 mod views;
 mod windows;
 
@@ -32,11 +36,11 @@ impl Plugin for DisplayPlugin {
             .insert_resource(views::Seed(self.seed))
             .configure_sets(
                 Update,
-                (Windows, Views, Pace).chain().after(TuningSystems::Apply).before(RainSystems::All),
+                (Windows, Reveal, Views, Pace).chain().after(TuningSystems::Apply).before(RainSystems::All),
             )
             .add_plugins((bevy::input::InputPlugin, WinitPlugin::default()))
             .add_plugins(workarounds::window_plugin)
-            .add_plugins((windows::plugin, views::plugin, pacing::plugin, idle::plugin))
+            .add_plugins((windows::plugin, reveal::plugin, views::plugin, pacing::plugin, idle::plugin))
             .add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>));
         if self.role == Role::App {
             app.add_plugins(keep_awake::plugin);
@@ -47,6 +51,7 @@ impl Plugin for DisplayPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DisplaySystems {
     Windows,
+    Reveal,
     Views,
     Pace,
 }

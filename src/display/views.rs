@@ -6,7 +6,7 @@ use bevy::{
     window::{PrimaryWindow, WindowRef},
 };
 
-use super::{DisplaySystems, windows::Placement};
+use super::{DisplaySystems, desk::Placement};
 use crate::{
     rain::field::Field,
     render::view::View,

@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use image::RgbaImage;
 
-use super::{check_interrupt, format::Codec, plan::Plan};
+use super::{format::Codec, interrupt, plan::Plan};
 use crate::platform;
 
 /// Tagged on the frames and on the stream, since versions of ffmpeg differ in which they heed.
@@ -118,7 +118,7 @@ fn run(command: &mut Command, mut frames: impl Iterator<Item = RgbaImage>) -> Re
     let fed = frames.try_for_each(|frame| input.write_all(&frame));
     drop(input);
     let status = loop {
-        if check_interrupt().is_err() {
+        if interrupt::check().is_err() {
             child.kill()?;
         }
         match child.try_wait()? {

@@ -3,29 +3,29 @@
 mod alpha;
 mod ffmpeg;
 pub mod format;
+mod interrupt;
 mod plan;
 mod staging;
 
 use std::{
-    sync::{
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc,
-    },
+    fs,
+    io::{self, IsTerminal},
+    sync::mpsc,
     thread,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub use plan::Request;
 
-use crate::{offscreen::Offscreen, rain::clock::RainClock, settings::Settings};
+use crate::{
+    files::png_bytes, offscreen::Offscreen, outcome::tell, rain::clock::RainClock, settings::Settings,
+};
 use format::Format;
 use plan::Plan;
 use staging::Staging;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn render(request: Request, settings: Settings) -> Result<()> {
     let plan = Plan::new(request, settings)?;
@@ -38,14 +38,14 @@ pub fn render(request: Request, settings: Settings) -> Result<()> {
         app.world_mut().resource_mut::<RainClock>().period = plan.period();
     })?;
     for notice in &plan.notices {
-        eprintln!("{notice}");
+        tell(notice);
     }
-    eprintln!("Seed {seed}");
+    tell(format_args!("Seed {seed}"));
     // Reaching a late start can take a while, and until a file exists Ctrl+C may simply kill.
     offscreen.run_up_to(plan.time_of(0))?;
     offscreen.draw(plan.time_of(0))?;
 
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
+    interrupt::catch()?;
     let staging = Staging::new(&plan)?;
     let written = thread::scope(|scope| {
         // One frame waits while another is encoded and a third is drawn, so memory stays flat.
@@ -56,13 +56,12 @@ pub fn render(request: Request, settings: Settings) -> Result<()> {
         drawn.and(written)
     });
     // An interrupt also stops ffmpeg, and is the truer cause.
-    check_interrupt()?;
+    interrupt::check()?;
     written.with_context(|| format!("{} was not written", plan.request.out.display()))?;
-    staging.publish(&plan)
-}
-
-fn check_interrupt() -> Result<()> {
-    ensure!(!INTERRUPTED.load(Relaxed), "interrupted; nothing was written");
+    staging.publish(&plan)?;
+    if io::stderr().is_terminal() {
+        tell(format_args!("Wrote {}", plan.summary()));
+    }
     Ok(())
 }
 
@@ -73,14 +72,14 @@ fn draw_frames(plan: &Plan, offscreen: &mut Offscreen, writer: mpsc::SyncSender<
     let bar = ProgressBar::new(plan.frames.into())
         .with_style(style)
         .with_finish(indicatif::ProgressFinish::AndClear);
-    offscreen.read_back();
+    offscreen.canvas.read_back();
     for next in 1..=plan.frames {
-        check_interrupt()?;
+        interrupt::check()?;
         if next < plan.frames {
             offscreen.draw(plan.time_of(next))?;
-            offscreen.read_back();
+            offscreen.canvas.read_back();
         }
-        if writer.send(offscreen.collect()?).is_err() {
+        if writer.send(offscreen.canvas.collect()?).is_err() {
             // The writer has the reason.
             break;
         }
@@ -101,10 +100,7 @@ fn write_frames(plan: &Plan, staging: &Staging, frames: mpsc::Receiver<RgbaImage
         Format::Still | Format::Sequence => frames.zip(0..).try_for_each(|(frame, index)| {
             let frame = DynamicImage::from(frame);
             let frame = if plan.request.alpha { frame } else { frame.into_rgb8().into() };
-            // Encoded in memory, because a buffered writer would swallow a full disk's last error.
-            let mut png = std::io::Cursor::new(Vec::new());
-            frame.write_to(&mut png, image::ImageFormat::Png)?;
-            Ok(std::fs::write(staging.path_of(index), png.into_inner())?)
+            Ok(fs::write(staging.path_of(index), png_bytes(&frame)?)?)
         }),
     }
 }

@@ -7,6 +7,7 @@ use bevy::{color::Srgba, math::UVec2};
 
 use super::format::{Codec, Format, numbered};
 use crate::{
+    offscreen::USUAL_FPS,
     rain::{clock::color_phase, message::Programme},
     settings::Settings,
 };
@@ -44,7 +45,7 @@ impl Plan {
         let is_gif = format == Format::Video(Codec::Gif);
         let fps = match settings.fps {
             0 if is_gif => 25,
-            0 => 60,
+            0 => USUAL_FPS,
             fps => fps,
         };
         ensure!(
@@ -97,6 +98,15 @@ impl Plan {
 
     pub fn color_of(&self, frame: u32) -> Srgba {
         self.settings.color.at(color_phase(self.time_of(frame), self.period()))
+    }
+
+    pub fn summary(&self) -> String {
+        let Request { out, size, .. } = &self.request;
+        let still = format!("{}: {}x{}", out.display(), size.x, size.y);
+        match self.format {
+            Format::Still => still,
+            _ => format!("{still}, {} frames at {} a second", self.frames, self.fps),
+        }
     }
 
     pub fn file_count(&self) -> u32 {

@@ -5,6 +5,7 @@ pub mod bindings;
 use bevy::{
     input::{InputSystems, keyboard::KeyboardInput},
     prelude::*,
+    window::WindowFocused,
 };
 
 use crate::settings::choices::Preset;
@@ -14,6 +15,7 @@ pub struct InputPlugin;
 impl Plugin for InputPlugin {
     fn build(&self, app: &mut App) {
         app.add_message::<Action>()
+            .add_message::<WindowFocused>()
             .init_resource::<KeysCaptured>()
             .add_systems(PreUpdate, read_keys.after(InputSystems));
     }
@@ -49,11 +51,16 @@ pub fn toggled(action: Action) -> impl FnMut(MessageReader<Action>) -> bool + Cl
 fn read_keys(
     mut keys: MessageReader<KeyboardInput>,
     mut actions: MessageWriter<Action>,
+    mut focus: MessageReader<WindowFocused>,
     captured: Res<KeysCaptured>,
     // `ButtonInput` would miss an Alt that went down and up within one frame.
     mut held: Local<ButtonInput<KeyCode>>,
 ) {
     use KeyCode::*;
+    // The release of Alt+Tab's Alt goes to another window.
+    if focus.read().filter(|change| !change.focused).count() > 0 {
+        held.reset_all();
+    }
     let mut is_captured = captured.0;
     for key in keys.read() {
         if !key.state.is_pressed() {

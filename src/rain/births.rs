@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 
 use super::{
-    birth::{NEIGHBOURS, conceive},
     clock::{Moment, RainClock},
+    conception::{NEIGHBOURS, conceive},
     cycle::Cycle,
     dice,
-    field::{MIN_STREAKS, Stage},
+    stage::{MIN_STREAKS, Stage},
     streak::Streak,
 };
 

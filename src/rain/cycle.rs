@@ -6,10 +6,10 @@
 use std::ops::Range;
 
 use super::{
-    birth::{NEIGHBOURS, conceive},
     clock::RainClock,
+    conception::{NEIGHBOURS, conceive},
     dice,
-    field::Stage,
+    stage::Stage,
     streak::Streak,
 };
 

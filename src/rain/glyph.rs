@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use rand::RngExt;
 
-use super::{Dice, RainSystems, clock::RainClock, dice, field::Stage, streak::Streak};
+use super::{Dice, RainSystems, clock::RainClock, dice, stage::Stage, streak::Streak};
 use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {

@@ -3,16 +3,18 @@
 //! Everything about a streak follows from its birth and the clock, so one seed gives the same
 //! rain at any frame rate, and any moment can be reached without drawing those before it.
 
-mod birth;
 mod births;
 pub mod clock;
+mod conception;
 mod cycle;
 pub mod fade;
 pub mod field;
 pub mod glyph;
 pub mod message;
-pub mod spawn;
+mod spawn;
+pub mod stage;
 pub mod streak;
+pub mod trail;
 pub mod zoom;
 
 use bevy::prelude::*;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::{clock::Moment, field::Stage};
+use super::{clock::Moment, stage::Stage};
 use crate::settings::choices::Layout;
 
 pub const FAR: f32 = 100.0;

@@ -15,7 +15,8 @@ use bevy::{
 
 use super::{
     glow::{GlowCamera, GlowOf},
-    instances::{Instance, Rain},
+    instance::Instance,
+    packing::Rain,
     view::{Route, View},
 };
 use crate::rain::clock::RainClock;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::instances::Instance;
+use super::instance::Instance;
 use crate::{artwork::atlas::Atlas, rain::zoom::Depth};
 
 const NEAR_DEPTH: f32 = 26.0;

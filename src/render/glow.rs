@@ -9,8 +9,7 @@ use bevy::{
 };
 
 use super::{
-    CameraOrder, ViewSystems,
-    passes::GlowPasses,
+    CameraOrder, GlowPasses, ViewSystems,
     view::{Route, View, choose_routes},
 };
 use crate::{rain::field::Field, settings::Settings};
@@ -82,8 +81,8 @@ fn follow_views(
 
 fn bloom(size: UVec2, tier: GlowTier) -> Bloom {
     let (resolution, intensity) = match tier {
-        GlowTier::Full => (0.75, 0.27),
-        GlowTier::Cheap => (0.4, 0.13),
+        GlowTier::Full => (0.75, 0.19),
+        GlowTier::Cheap => (0.4, 0.09),
     };
     Bloom {
         intensity,

@@ -23,8 +23,7 @@ const WANTED: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
 /// The format of Bevy's bloom.
 const NEEDED: Features = Features::RG11B10UFLOAT_RENDERABLE;
 
-pub fn open(preference: Gpu) -> Result<RenderCreation> {
-    let (instance, adapter) = choose(preference)?;
+pub fn open((instance, adapter): (Instance, Adapter)) -> Result<RenderCreation> {
     let info = adapter.get_info();
     let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
         label: Some("matrix-rain"),

@@ -3,11 +3,13 @@
 //! A view's camera draws sharp glyphs. A second, small camera shrinks that picture, runs Bevy's
 //! bloom on it, and adds the two into the window. With nothing to add, glyphs go straight there.
 
+pub mod drill;
 mod extract;
 mod fade_times;
 mod glow;
 pub mod gpu;
-mod instances;
+mod instance;
+mod packing;
 pub mod particles;
 mod passes;
 mod pipelines;
@@ -17,7 +19,7 @@ mod rest;
 mod texture;
 pub mod view;
 
-use bevy::prelude::*;
+use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
 pub use fade_times::ShowFadeTimes;
 pub use glow::GlowTier;
@@ -45,3 +47,11 @@ pub enum CameraOrder {
     Glow,
     Ui,
 }
+
+/// What a view's camera runs.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct ScenePasses;
+
+/// What its glow camera runs.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct GlowPasses;

@@ -2,7 +2,7 @@
 
 use bevy::{
     core_pipeline::core_2d::main_transparent_pass_2d,
-    ecs::{schedule::ScheduleLabel, system::SystemParam},
+    ecs::system::SystemParam,
     post_process::bloom::bloom,
     prelude::*,
     render::{
@@ -15,6 +15,7 @@ use bevy::{
 };
 
 use super::{
+    GlowPasses, ScenePasses,
     extract::{FrameData, ViewData},
     pipelines::{Pipelines, ViewPipelines},
     texture::AtlasTexture,
@@ -24,14 +25,8 @@ pub(super) fn plugin(app: &mut App) {
     // A pass gives `None` when it has nothing to do this frame.
     app.sub_app_mut(RenderApp)
         .add_systems(ScenePasses, (draw_glyphs.map(drop), main_transparent_pass_2d, finish.map(drop)).chain())
-        .add_systems(GlowPasses, (shrink.map(drop), bloom, finish.map(drop)).chain());
+        .add_systems(GlowPasses, (shrink.map(drop), soften.map(drop), bloom, finish.map(drop)).chain());
 }
-
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct ScenePasses;
-
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct GlowPasses;
 
 fn draw_glyphs(painter: Painter, atlas: Res<AtlasTexture>, mut context: RenderContext) -> Option<()> {
     let (view, scene, pipelines) = painter.view()?;
@@ -47,8 +42,19 @@ fn shrink(painter: Painter, mut context: RenderContext) -> Option<()> {
     let (view, scene, pipelines) = painter.view()?;
     let target = painter.targets.get(view.glow_camera?).ok()?.get_color_attachment();
     let scene = scene.main_texture_view();
-    painter
-        .pass(&mut context, "shrink", pipelines.shrink?, target, [scene, scene], |pass| pass.draw(0..3, 0..1))
+    painter.pass(&mut context, "shrink", pipelines.shrink?, target, [scene, scene], whole_view)
+}
+
+fn soften(painter: Painter, mut context: RenderContext) -> Option<()> {
+    let (view, _, pipelines) = painter.view()?;
+    let swap = painter.targets.get(view.glow_camera?).ok()?.post_process_write();
+    let target = RenderPassColorAttachment {
+        view: swap.destination,
+        depth_slice: None,
+        resolve_target: None,
+        ops: default(),
+    };
+    painter.pass(&mut context, "soften", pipelines.soften?, target, [swap.source; 2], whole_view)
 }
 
 fn finish(painter: Painter, mut context: RenderContext) -> Option<()> {
@@ -56,16 +62,18 @@ fn finish(painter: Painter, mut context: RenderContext) -> Option<()> {
     let last_camera = view.glow_camera.unwrap_or(view.camera);
     let glow = painter.targets.get(last_camera).ok().filter(|_| last_camera == painter.camera.0)?;
     let textures = [scene.main_texture_view(), glow.main_texture_view()];
-    painter.pass(&mut context, "finish", pipelines.finish?, output_of(scene)?, textures, |pass| {
-        pass.draw(0..3, 0..1)
-    })
+    painter.pass(&mut context, "finish", pipelines.finish?, output_of(scene)?, textures, whole_view)
+}
+
+fn whole_view(pass: &mut wgpu::RenderPass) {
+    pass.draw(0..3, 0..1);
 }
 
 fn output_of(scene: &ViewTarget) -> Option<RenderPassColorAttachment<'_>> {
     scene.out_texture_color_attachment(Some(LinearRgba::BLACK))
 }
 
-/// What the three passes have in common.
+/// What the passes have in common.
 #[derive(SystemParam)]
 struct Painter<'w, 's> {
     camera: Res<'w, CurrentView>,

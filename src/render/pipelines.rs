@@ -1,4 +1,4 @@
-//! The three pipelines, and which variant of each a view needs.
+//! The pipelines, and which variant of each a view needs.
 
 use bevy::{
     core_pipeline::FullscreenShader,
@@ -18,10 +18,11 @@ use bevy::{
 use super::extract::{FrameData, Look, ViewData};
 
 const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-const SHADERS: [(&str, &str); 4] = [
+const SHADERS: [(&str, &str); 5] = [
     ("look.wgsl", include_str!("../../shaders/look.wgsl")),
     ("glyph.wgsl", include_str!("../../shaders/glyph.wgsl")),
     ("shrink.wgsl", include_str!("../../shaders/shrink.wgsl")),
+    ("soften.wgsl", include_str!("../../shaders/soften.wgsl")),
     ("finish.wgsl", include_str!("../../shaders/finish.wgsl")),
 ];
 
@@ -36,12 +37,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Clone)]
-struct Shaders([Handle<Shader>; 4]);
+struct Shaders([Handle<Shader>; 5]);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Pass {
     Glyphs { halo: bool },
     Shrink,
+    Soften,
     Finish { glow: bool, tube: bool },
 }
 
@@ -80,10 +82,11 @@ impl SpecializedRenderPipeline for Pipelines {
     type Key = (Pass, TextureFormat);
 
     fn specialize(&self, (pass, format): Self::Key) -> RenderPipelineDescriptor {
-        let Shaders([_, glyph, shrink, finish]) = &self.shaders;
+        let Shaders([_, glyph, shrink, soften, finish]) = &self.shaders;
         let (label, shader, switches) = match pass {
             Pass::Glyphs { halo } => ("glyphs", glyph, vec![("HALO", halo)]),
             Pass::Shrink => ("shrink", shrink, vec![]),
+            Pass::Soften => ("soften", soften, vec![]),
             Pass::Finish { glow, tube } => ("finish", finish, vec![("GLOW", glow), ("TUBE", tube)]),
         };
         let shader_defs: Vec<_> =
@@ -124,6 +127,7 @@ impl SpecializedRenderPipeline for Pipelines {
 pub(super) struct ViewPipelines {
     pub glyphs: CachedRenderPipelineId,
     pub shrink: Option<CachedRenderPipelineId>,
+    pub soften: Option<CachedRenderPipelineId>,
     pub finish: Option<CachedRenderPipelineId>,
 }
 
@@ -143,6 +147,7 @@ fn prepare_pipelines(
         commands.entity(camera).insert(ViewPipelines {
             glyphs: variant(Pass::Glyphs { halo: route.halo }, canvas),
             shrink: route.bloom.then(|| variant(Pass::Shrink, HDR_FORMAT)),
+            soften: route.bloom.then(|| variant(Pass::Soften, HDR_FORMAT)),
             finish: (!route.is_direct())
                 .then(|| variant(Pass::Finish { glow: route.bloom, tube: route.tube }, output)),
         });

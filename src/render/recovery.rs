@@ -2,82 +2,90 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
+use anyhow::{Result, ensure};
 use bevy::{
     prelude::*,
     render::{
         error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy},
-        renderer::RenderDevice,
+        renderer::RenderAdapterInfo,
+        settings::RenderCreation,
     },
 };
+use wgpu::DeviceType;
 
 use super::{gpu, progress::Progress};
-use crate::{outcome::Failure, settings::Settings};
+use crate::{outcome::Failure, settings::Settings, workarounds::held_images};
 
-/// Recovery is given up after this many failures with no healthy spell between them.
-const MOST_FAILURES: u32 = 10;
+/// Recovery is given up after this many losses with no healthy spell between them.
+const MOST_LOSSES: u32 = 10;
 const HEALTHY_SPELL: Duration = Duration::from_secs(30);
-/// The wait before each further try, so that a driver that is still down is not hammered.
+/// The wait between tries, so that a driver that is still down is not hammered.
 const RETRY_WAIT: Duration = Duration::from_millis(700);
+/// How long a GPU may stay away, as it does while its driver is updated.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(60);
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(RenderErrorHandler(reopen_gpu)).add_systems(Last, notice_loss);
+    app.insert_resource(RenderErrorHandler(handle_loss));
 }
 
 /// Present once the GPU has failed.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub struct Recovery {
-    failures: u32,
-    last_try: Instant,
+    losses: u32,
+    last_try: Option<Instant>,
+    down_since: Option<Instant>,
 }
 
-/// wgpu reports a lost device only when polled, and with no frame to submit nothing else polls it.
-fn notice_loss(device: Res<RenderDevice>, progress: Res<Progress>) {
-    if progress.complete_frames() == 0 {
-        _ = device.poll(wgpu::PollType::Poll);
-    }
-}
-
-fn reopen_gpu(error: &RenderError, world: &mut World, _: &mut World) -> RenderErrorPolicy {
+/// Bevy calls this every frame until the answer is to recover.
+fn handle_loss(error: &RenderError, world: &mut World, render_world: &mut World) -> RenderErrorPolicy {
+    held_images::release(render_world);
     world.resource::<Progress>().restart();
-    let mut failures = 1;
-    if let Some(earlier) =
-        world.get_resource::<Recovery>().filter(|earlier| earlier.last_try.elapsed() < HEALTHY_SPELL)
-    {
-        failures += earlier.failures;
-        if earlier.last_try.elapsed() < RETRY_WAIT {
-            // No frame is drawn meanwhile, so nothing else holds the loop back.
-            std::thread::sleep(Duration::from_millis(50));
-            return RenderErrorPolicy::StopRendering;
-        }
+    world.init_resource::<Recovery>();
+    match world.resource_scope(|world, mut recovery: Mut<Recovery>| recovery.reopen(error, world)) {
+        Ok(Some(gpu)) => return RenderErrorPolicy::Recover(gpu),
+        // No frame is drawn meanwhile, so nothing else holds the loop back.
+        Ok(None) => std::thread::sleep(Duration::from_millis(50)),
+        Err(cause) => Failure::end(world, cause),
     }
-    if failures > MOST_FAILURES {
-        let cause = anyhow!(
+    RenderErrorPolicy::StopRendering
+}
+
+impl Recovery {
+    /// `None` means not yet.
+    fn reopen(&mut self, error: &RenderError, world: &World) -> Result<Option<RenderCreation>> {
+        let since_last_try = self.last_try.map_or(Duration::MAX, |tried| tried.elapsed());
+        if since_last_try < RETRY_WAIT {
+            return Ok(None);
+        }
+        if self.down_since.is_none() {
+            self.losses = if since_last_try < HEALTHY_SPELL { self.losses + 1 } else { 1 };
+        }
+        ensure!(
+            self.losses <= MOST_LOSSES,
             "the GPU keeps failing ({:?} {}); update its driver, or try the other --gpu",
             error.ty,
             error.description
         );
-        Failure::end(world, cause);
-        return RenderErrorPolicy::StopRendering;
-    }
-    world.insert_resource(Recovery { failures, last_try: Instant::now() });
-    gpu::open(world.resource::<Settings>().gpu)
-        .map_or(RenderErrorPolicy::StopRendering, RenderErrorPolicy::Recover)
-}
+        self.last_try = Some(Instant::now());
+        let is_patient = self.down_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_OUTAGE;
 
-/// Destroys the device after each `interval` of drawing, to rehearse a driver reset.
-pub fn drill(interval: Duration) -> impl Plugin {
-    move |app: &mut App| {
-        let destroy =
-            move |device: Res<RenderDevice>, progress: Res<Progress>, mut since: Local<Option<Instant>>| {
-                if progress.complete_frames() == 0 {
-                    *since = None;
-                } else if since.get_or_insert_with(Instant::now).elapsed() >= interval {
-                    eprintln!("matrix-rain: destroying the GPU device");
-                    device.wgpu_device().destroy();
-                    *since = None;
-                }
-            };
-        app.add_systems(Last, destroy);
+        // A software renderer is always there to take over, and would keep every core busy for good.
+        let had_hardware = world.resource::<RenderAdapterInfo>().device_type != DeviceType::Cpu;
+        let reopened = match gpu::choose(world.resource::<Settings>().gpu) {
+            Ok((_, adapter))
+                if is_patient && had_hardware && adapter.get_info().device_type == DeviceType::Cpu =>
+            {
+                return Ok(None);
+            }
+            chosen => chosen.and_then(gpu::open),
+        };
+        match reopened {
+            Ok(gpu) => {
+                self.down_since = None;
+                Ok(Some(gpu))
+            }
+            Err(_) if is_patient => Ok(None),
+            Err(cause) => Err(cause.context("the GPU went away and has not come back")),
+        }
     }
 }

@@ -8,10 +8,7 @@ use bevy::{
 };
 
 use super::view::View;
-use crate::settings::Settings;
-
-/// They run on this long after their last use, to tidy up.
-const WIND_DOWN_FRAMES: u8 = 4;
+use crate::{settings::Settings, wind_down::WindDown};
 
 pub(super) fn plugin(app: &mut App) {
     use RenderSystems::{
@@ -19,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
         PrepareResourcesFlush, PrepareResourcesWritePhaseBuffers, Queue, Specialize,
     };
     use VisibilitySystems::*;
-    let is_needed = |frames: Res<FramesNeeded>| frames.0 > 0;
+    let is_needed = |work: Res<MeshWork>| work.0.is_running();
     let placing = (
         TransformSystems::Propagate,
         CalculateBounds,
@@ -34,10 +31,10 @@ pub(super) fn plugin(app: &mut App) {
         PrepareResourcesCollectPhaseBuffers,
         PrepareResourcesFlush,
     );
-    app.insert_resource(FramesNeeded(WIND_DOWN_FRAMES))
+    app.insert_resource(MeshWork(WindDown::RUNNING))
         .add_systems(
             PostUpdate,
-            count_down
+            notice_use
                 .after(CameraUpdateSystems)
                 .before(TransformSystems::Propagate)
                 .before(CalculateBounds)
@@ -45,21 +42,21 @@ pub(super) fn plugin(app: &mut App) {
         )
         .configure_sets(PostUpdate, placing.run_if(is_needed))
         .sub_app_mut(RenderApp)
-        .insert_resource(FramesNeeded(WIND_DOWN_FRAMES))
-        .add_systems(ExtractSchedule, |mut copy: ResMut<FramesNeeded>, frames: Extract<Res<FramesNeeded>>| {
-            copy.0 = frames.0
+        .insert_resource(MeshWork(WindDown::RUNNING))
+        .add_systems(ExtractSchedule, |mut copy: ResMut<MeshWork>, work: Extract<Res<MeshWork>>| {
+            copy.0 = work.0
         })
         .configure_sets(Render, (PrepareMeshes, Specialize, Queue, PhaseSort, batching).run_if(is_needed));
 }
 
 #[derive(Resource)]
-struct FramesNeeded(u8);
+struct MeshWork(WindDown);
 
-fn count_down(
-    mut frames: ResMut<FramesNeeded>,
+fn notice_use(
+    mut work: ResMut<MeshWork>,
     others: Query<&Camera, (With<Camera2d>, Without<View>)>,
     settings: Res<Settings>,
 ) {
     let is_used = settings.particles || others.iter().any(|camera| camera.is_active);
-    frames.0 = if is_used { WIND_DOWN_FRAMES } else { frames.0.saturating_sub(1) };
+    work.0.tick(is_used);
 }

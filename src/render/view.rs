@@ -2,7 +2,7 @@
 
 use bevy::{camera::ScalingMode, prelude::*, render::camera::CameraRenderGraph};
 
-use super::{CameraOrder, ViewSystems, passes::ScenePasses};
+use super::{CameraOrder, ScenePasses, ViewSystems};
 use crate::{
     rain::field::Field,
     settings::{Settings, choices::Quality},

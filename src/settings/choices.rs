@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::kind::nearest;
+use super::spelling::nearest;
 
 macro_rules! choices {
     ($($type:ident { $($variant:ident = $name:literal),* $(,)? })*) => {$(

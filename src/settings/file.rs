@@ -1,8 +1,7 @@
 //! Finds and reads the settings file.
 
 use std::{
-    fs,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -14,6 +13,7 @@ use super::{
     kind::{BACKSLASH_ADVICE, Kind},
     layers::Overrides,
 };
+use crate::files::read_limited;
 
 pub const MAX_FILE_BYTES: u64 = 64 * 1024;
 
@@ -26,20 +26,6 @@ pub fn default_path() -> Result<PathBuf> {
 /// A file that does not exist sets nothing.
 pub fn load(path: &Path) -> Result<Overrides> {
     parse(&read(path)?, path)
-}
-
-/// Reads a plain file of at most `limit` bytes.
-pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    // Opening a pipe would wait for ever.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        return Err(io::Error::other(format!("it is over the limit of {}", indicatif::BinaryBytes(limit))));
-    }
-    Ok(bytes)
 }
 
 pub(super) fn read(path: &Path) -> Result<String> {

@@ -3,6 +3,7 @@
 use super::{
     Group, Settings,
     kind::Kind,
+    range::Unit,
     save::{to_toml, worth_storing},
 };
 
@@ -29,8 +30,8 @@ pub fn markdown() -> String {
         );
         for setting in group.settings() {
             let unit = match setting.kind {
-                Kind::Number(range) if !matches!(range.unit, "N" | "LEVEL") => {
-                    format!(" {}", range.unit.to_lowercase().replace('_', " "))
+                Kind::Number(range) if !matches!(range.unit, Unit::Count | Unit::Level) => {
+                    format!(" {}", range.unit.placeholder().to_lowercase().replace('_', " "))
                 }
                 _ => String::new(),
             };

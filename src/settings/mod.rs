@@ -1,6 +1,7 @@
 //! Plain data: the one table of settings, the presets, and the file.
 
 pub mod choices;
+mod document;
 pub mod file;
 pub mod glyph_set;
 pub mod kind;
@@ -8,14 +9,17 @@ pub mod layers;
 pub mod manual;
 pub mod paint;
 mod presets;
+pub mod range;
 pub mod save;
+pub mod spelling;
 mod table;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use kind::{Kind, nearest};
+use kind::Kind;
+use spelling::nearest;
 pub use table::{SETTINGS, Settings};
 
 /// One row of the table. Values travel as text, so flags, the file and the panel share one parser.

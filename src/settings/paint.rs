@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use bevy::color::{ColorToPacked, Hsva, Mix, Srgba};
 
-use super::kind::nearest;
+use super::spelling::nearest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paint {

@@ -21,7 +21,7 @@ impl Preset {
                 color: Paint::Fixed([20, 255, 90]),
                 head_color: Paint::Fixed([215, 255, 225]),
                 bleach: 60.0,
-                glow: 70.0,
+                glow: 60.0,
                 ..base
             },
             Self::Cinema => Settings {

@@ -9,6 +9,7 @@ use super::{
     glyph_set::GlyphSet,
     kind::Kind,
     paint::Paint,
+    range::Unit::*,
 };
 
 macro_rules! settings {
@@ -45,21 +46,21 @@ settings! {
         /// Streaks at every depth, or the film's one flat grid
         layout: Layout = Layout::Depth, Kind::Choice(Layout::NAMES);
         /// How many streaks fall: 10 at level 1, 500 at level 10
-        density: u32 = 5, Kind::whole("LEVEL", 1, 10);
+        density: u32 = 5, Kind::whole(Level, 1, 10);
         /// Multiplies the number of streaks, for walls of rain
-        streak_scale: f32 = 1.0, Kind::number("TIMES", 1.0, 100.0, 0.5);
+        streak_scale: f32 = 1.0, Kind::factor(1.0, 100.0);
         /// How fast the heads fall
-        speed: f32 = 1.0, Kind::number("TIMES", 0.1, 10.0, 0.1);
+        speed: f32 = 1.0, Kind::factor(0.1, 10.0);
         /// How fast the camera advances through the 100 units of depth; 0 stops it
-        zoom: f32 = 2.0, Kind::number("PER_SECOND", 0.0, 10.0, 0.1);
+        zoom: f32 = 2.0, Kind::number(PerSecond, 0.0, 10.0, 0.1);
         /// Average length of a streak's fully bright part; 0 fades from the head
-        trail: u32 = 20, Kind::whole("CELLS", 0, 100);
+        trail: u32 = 20, Kind::whole(Cells, 0, 100);
         /// How long a glyph takes to fade to black
-        fade: f32 = 3.0, Kind::number("SECONDS", 0.2, 10.0, 0.1);
+        fade: f32 = 3.0, Kind::number(Seconds, 0.2, 10.0, 0.1);
         /// How often each glyph turns into another
-        mutation: f32 = 0.05, Kind::number("PER_SECOND", 0.0, 10.0, 0.05);
+        mutation: f32 = 0.05, Kind::number(PerSecond, 0.0, 10.0, 0.05);
         /// Size of the glyphs
-        glyph_size: f32 = 1.0, Kind::number("TIMES", 0.5, 4.0, 0.05);
+        glyph_size: f32 = 1.0, Kind::number(Times, 0.5, 4.0, 0.05);
     }
     Color {
         /// Color of the rain
@@ -75,7 +76,7 @@ settings! {
         /// Strength of the glow; 0 is off
         glow: f32 = 100.0, Kind::percent(0.0, 300.0);
         /// Width of the glow
-        glow_size: f32 = 1.0, Kind::number("TIMES", 0.5, 4.0, 0.1);
+        glow_size: f32 = 1.0, Kind::number(Times, 0.5, 4.0, 0.1);
         /// Blurs the nearest and the farthest streaks
         depth_of_field: f32 = 0.0, Kind::percent(0.0, 100.0);
         /// Sparks from near heads, and drifting dust
@@ -105,7 +106,7 @@ settings! {
     }
     System {
         /// Frames per second; 0 follows the display
-        fps: u32 = 0, Kind::whole("N", 0, 360);
+        fps: u32 = 0, Kind::whole(Count, 0, 360);
         /// auto starts high and eases off on battery or a slow GPU; low is the lightest
         quality: Quality = Quality::Auto, Kind::Choice(Quality::NAMES);
         /// Which GPU to prefer where there are two; takes effect at the next start

@@ -1,6 +1,6 @@
 //! F12 saves the window to the user's pictures folder.
 
-use std::{fs, io::BufWriter, path::PathBuf};
+use std::{fs, io::Write, path::PathBuf};
 
 use anyhow::{Context, Result};
 use bevy::{
@@ -10,7 +10,7 @@ use bevy::{
 };
 
 use super::OverlaySystems;
-use crate::{input::Action, outcome::Notice};
+use crate::{files::png_bytes, input::Action, outcome::Notice};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, take_screenshot.in_set(OverlaySystems));
@@ -44,12 +44,8 @@ fn save(image: &Image) -> Result<PathBuf> {
     fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
     let path =
         folder.join(jiff::ZonedDateTime::now().strftime("matrix-rain-%Y%m%d-%H%M%S%.3f.png").to_string());
-    let draft = tempfile::Builder::new().make_in(&folder, |path| fs::File::create_new(path))?;
-    image
-        .clone()
-        .try_into_dynamic()?
-        .to_rgb8()
-        .write_to(&mut BufWriter::new(draft.as_file()), image::ImageFormat::Png)?;
+    let mut draft = tempfile::Builder::new().make_in(&folder, |path| fs::File::create_new(path))?;
+    draft.write_all(&png_bytes(&image.clone().try_into_dynamic()?.into_rgb8().into())?)?;
     draft.persist_noclobber(&path)?;
     Ok(path)
 }

@@ -1,6 +1,8 @@
 //! One file for each fault in the engine. Each names its test; delete it when that passes without it.
 
 pub mod hanabi_gate;
+pub mod held_images;
+pub mod lost_surfaces;
 pub mod overlay_refresh;
 mod stale_monitors;
 pub mod stale_view_targets;

@@ -6,7 +6,7 @@ use matrix_rain::{
 };
 use proptest::prelude::*;
 
-use crate::support::{Home, assert_mentions, seeded, settings, words};
+use crate::support::{Home, assert_mentions, generated::seeded, settings, words};
 
 fn parse(line: &str) -> Result<Cli, clap::Error> {
     cli::parse(words(line).map(Into::into).collect())

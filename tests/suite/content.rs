@@ -14,7 +14,8 @@ use proptest::prelude::*;
 use crate::support::{
     Home, assert_mentions,
     frame::{Frame, Renderer},
-    seeded, settings,
+    generated::seeded,
+    settings,
     simulation::Simulation,
 };
 

@@ -3,7 +3,7 @@
 use bevy::window::PresentMode;
 use matrix_rain::display::{
     governor::{Governor, Step},
-    pacing::Pace,
+    pace::Pace,
 };
 
 #[test]

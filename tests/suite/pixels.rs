@@ -5,20 +5,23 @@ use std::collections::HashSet;
 use bevy::prelude::*;
 use image::imageops;
 use matrix_rain::{
+    offscreen::Offscreen,
     rain::{
         fade::Fade,
         glyph::Glyph,
-        spawn::Trail,
         streak::{Pose, Streak},
+        trail::Trail,
         zoom::{Depth, Presence},
     },
     render::GlowTier,
-    settings::{Group, choices::Preset},
+    settings::{Group, Settings, choices::Preset},
 };
+use proptest::prelude::*;
 
 use crate::support::{
     Home,
     frame::{Frame, Renderer, peak},
+    generated::{any_edits, seeded},
 };
 
 /// Each glyph of the set in turn, as the only thing in view, `cell` pixels high. The simulation
@@ -323,10 +326,25 @@ fn bench_and_info_report_their_figures() {
     }
     assert_eq!(
         figures["gpu_ms_per_pass"].as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["bloom", "finish", "glyphs", "shrink"]
+        ["bloom", "finish", "glyphs", "shrink", "soften"]
     );
     crate::support::assert_mentions(
         &home.succeeds("info"),
         &["Version:", "Backend:", "in use", "Monitor:", "settings.toml"],
     );
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    #[ignore = "needs a GPU"]
+    fn any_valid_settings_render_at_any_size(layers in any_edits(), width in 1..400_u32, height in 1..400_u32) {
+        // Generated text and paths are refused by name, which other tests cover.
+        let Settings { glyphs, font, picture, .. } = Settings::default();
+        let settings = Settings { glyphs, font, picture, message: "Wake up,\nNeo".into(), ..layers.resolve() };
+        let settings = Settings { streak_scale: settings.streak_scale.min(3.0), ..settings };
+        let mut renderer = Renderer(Offscreen::new(settings, UVec2::new(width, height), 7, |_| {}).unwrap());
+        prop_assert_eq!(renderer.at(5.0).0.dimensions(), (width, height));
+    }
 }

@@ -9,7 +9,11 @@ use matrix_rain::settings::{
 };
 use proptest::prelude::*;
 
-use crate::support::{Home, assert_mentions, edited, seeded, settings};
+use crate::support::{
+    Home, assert_mentions, edited,
+    generated::{any_edits, seeded},
+    settings,
+};
 
 fn load(contents: impl AsRef<[u8]>) -> Result<Layers, String> {
     let home = Home::new();
@@ -170,18 +174,18 @@ fn the_manual_has_the_generated_tables() {
     );
 }
 
-fn any_value(kind: Kind) -> BoxedStrategy<String> {
-    match kind {
-        Kind::Number(range) => (range.min..=range.max)
-            .prop_map(move |number| if range.whole { number.round() } else { number }.to_string())
-            .boxed(),
-        Kind::Switch => any::<bool>().prop_map(|on| on.to_string()).boxed(),
-        Kind::Choice(names) => prop::sample::select(names).prop_map(String::from).boxed(),
-        Kind::Paint => "#[0-9a-f]{6}|cycle|amber|teal".boxed(),
-        Kind::Glyphs | Kind::Message => "[a-z]([ \"'\\\\#=\n\\[nｶﾞ]|\\PC){0,20}".boxed(),
-        Kind::File => "[a-z #']{0,8}\\.png"
-            .prop_map(|name| std::env::temp_dir().join(name).display().to_string())
-            .boxed(),
+#[test]
+fn a_slider_stops_at_both_limits_and_the_default_and_only_on_valid_values() {
+    for setting in SETTINGS {
+        let Kind::Number(range) = setting.kind else { continue };
+        let notches = range.notches();
+        let default: f32 = (setting.get)(&settings("")).parse().unwrap();
+        assert!(
+            [range.min, default, range.max].iter().all(|value| notches.contains(value)),
+            "{}",
+            setting.name()
+        );
+        assert!(notches.is_sorted() && notches.iter().all(|notch| setting.parse(&notch.to_string()).is_ok()));
     }
 }
 
@@ -189,11 +193,7 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn settings_survive_save_and_show(values in SETTINGS.iter().map(|setting| prop::option::of(any_value(setting.kind))).collect::<Vec<_>>()) {
-        let mut layers = Layers::default();
-        for (setting, value) in SETTINGS.iter().zip(values) {
-            value.inspect(|value| layers.edit(setting, value).unwrap());
-        }
+    fn settings_survive_save_and_show(layers in any_edits()) {
         let home = Home::new();
         save(&home.path("new/settings.toml"), &layers.edits).unwrap();
         prop_assert_eq!(load(home.read("new/settings.toml")).unwrap().resolve(), layers.resolve());

@@ -7,8 +7,8 @@ use matrix_rain::rain::{
     fade::Fade,
     field::Field,
     glyph::{Glyph, Head},
-    spawn::Trail,
     streak::{Pose, Streak},
+    trail::Trail,
     zoom::{Depth, Presence},
 };
 

@@ -10,7 +10,8 @@ use crate::settings::Settings;
 pub use programme::{CLOCK_CHARACTERS, Programme};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, inscribe_fields.in_set(RainSystems::Age));
+    app.register_required_components::<Field, Inscription>()
+        .add_systems(Update, inscribe_fields.in_set(RainSystems::Age));
 }
 
 /// What is being spelled in a field just now, in drawing order.

@@ -18,20 +18,19 @@ use crate::{
     rain::{
         clock::RainClock,
         field::{Field, Streaks},
-        spawn::Trail,
         streak::Pose,
+        trail::Trail,
         zoom::Depth,
     },
     settings::Settings,
+    wind_down::WindDown,
     workarounds::hanabi_gate::add_hanabi,
 };
 
 const SPARKING_DEPTH: f32 = 45.0;
-/// Hanabi's systems run on this long after the last emitter has gone, to free its buffers.
-const WIND_DOWN_FRAMES: u8 = 3;
 
 pub fn plugin(app: &mut App) {
-    let is_active = |frames: Res<FramesLeft>| frames.0 > 0;
+    let is_active = |work: Res<ParticleWork>| work.0.is_running();
     add_hanabi(app, is_active);
     app.init_resource::<Effects>()
         .add_systems(Update, (place_emitters, steer_emitters).chain().in_set(ViewSystems));
@@ -42,25 +41,24 @@ pub fn plugin(app: &mut App) {
         EffectSystems::PrepareBindGroups,
     );
     app.sub_app_mut(RenderApp)
-        .init_resource::<FramesLeft>()
+        .init_resource::<ParticleWork>()
         .add_systems(ExtractSchedule, extract_activity)
         .configure_sets(Render, sets.run_if(is_active));
 }
 
 #[derive(Resource, Default)]
-struct FramesLeft(u8);
+struct ParticleWork(WindDown);
 
 fn extract_activity(
-    mut frames: ResMut<FramesLeft>,
+    mut work: ResMut<ParticleWork>,
     emitters: Extract<Query<(), With<EmitterOf>>>,
     recovery: Extract<Option<Res<Recovery>>>,
 ) {
-    frames.0 = match (recovery.is_some(), emitters.is_empty()) {
+    match *recovery {
         // Hanabi's buffers belong to the lost device.
-        (true, _) => 0,
-        (false, true) => frames.0.saturating_sub(1),
-        (false, false) => WIND_DOWN_FRAMES,
-    };
+        Some(_) => *work = default(),
+        None => work.0.tick(!emitters.is_empty()),
+    }
 }
 
 #[derive(Component)]

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::program_list;
 use crate::{
+    files::write_atomically,
     saver::host_files::{HACK_PATH, desktop_entry, options_xml},
-    settings::save::write_atomically,
 };
 
 const SYSTEM_XML: &str = "/usr/share/xscreensaver/config/matrix-rain.xml";

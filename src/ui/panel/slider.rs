@@ -13,14 +13,28 @@ use super::{
     controls::{HEIGHT, Parent, focusable, row_of},
 };
 use crate::{
-    settings::{Setting, Settings, kind::Range},
+    settings::{
+        Setting, Settings,
+        range::{Range, Unit},
+    },
     ui::theme,
 };
 
 const THUMB: f32 = 16.0;
 
 #[derive(Component)]
-pub struct Readout(Range);
+pub struct Readout(Unit);
+
+/// The values of a slider for a number. Its own value is an index into them.
+#[derive(Component)]
+pub struct Notches(Vec<f32>);
+
+impl Notches {
+    fn nearest_to(&self, value: f32) -> Option<usize> {
+        let distance = |index: &usize| (self.0[*index] - value).abs();
+        (0..self.0.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}
 
 /// A slider whose track is painted with `stops`, left to right.
 pub fn new(min: f32, max: f32, step: f32, stops: Vec<Color>) -> impl Bundle {
@@ -52,43 +66,43 @@ pub fn track_paint(stops: Vec<Color>) -> BackgroundGradient {
 }
 
 pub fn spawn_for_number(parent: &mut Parent, setting: &'static Setting, range: Range) {
-    let slide = move |change: On<ValueChange<f32>>, mut commands: Commands| {
-        let notch = ((change.value / range.step).round() * range.step).clamp(range.min, range.max);
-        commands.trigger(Edit(setting, format!("{notch:.2}")));
+    let slide = move |change: On<ValueChange<f32>>, sliders: Query<&Notches>, mut commands: Commands| {
+        let notch =
+            sliders.get(change.source).ok().and_then(|notches| notches.0.get(change.value.round() as usize));
+        if let Some(value) = notch {
+            commands.trigger(Edit(setting, value.to_string()));
+        }
     };
+    let notches = range.notches();
     let readout = (Node { width: px(48), ..default() }, TextLayout::justify(Justify::Right));
     parent.spawn(row_of(8.0)).with_children(|row| {
         row.spawn((
-            new(range.min, range.max, range.step, vec![theme::LINE, theme::ACCENT.darker(0.25)]),
+            new(0.0, (notches.len() - 1) as f32, 1.0, vec![theme::LINE, theme::ACCENT.darker(0.25)]),
             Edits(setting),
+            Notches(notches),
             observe(slide),
         ));
-        row.spawn((theme::text("", theme::ACCENT), readout, Edits(setting), Readout(range)));
+        row.spawn((theme::text("", theme::ACCENT), readout, Edits(setting), Readout(range.unit)));
     });
 }
 
 pub fn refresh(
     mut commands: Commands,
-    numbers: Query<(Entity, &Edits, &SliderValue)>,
+    numbers: Query<(Entity, &Edits, &Notches, &SliderValue)>,
     mut readouts: Query<(&mut Text, &Edits, &Readout)>,
     sliders: Query<(Entity, &SliderValue, &SliderRange), Changed<SliderValue>>,
     children: Query<&Children>,
     mut thumbs: Query<&mut Node, With<SliderThumb>>,
     settings: Res<Settings>,
 ) {
-    for (entity, edits, shown) in &numbers {
-        if let Some(value) = edits.value(&settings).parse().ok().filter(|value| *value != shown.0) {
-            commands.entity(entity).insert(SliderValue(value));
+    for (entity, edits, notches, shown) in &numbers {
+        let index = edits.value(&settings).parse().ok().and_then(|value| notches.nearest_to(value));
+        if let Some(index) = index.filter(|&index| index as f32 != shown.0) {
+            commands.entity(entity).insert(SliderValue(index as f32));
         }
     }
-    for (mut text, edits, Readout(range)) in &mut readouts {
-        let suffix = match range.unit {
-            "PERCENT" => "%",
-            "TIMES" => "x",
-            "SECONDS" => "s",
-            _ => "",
-        };
-        text.set_if_neq(Text(edits.value(&settings) + suffix));
+    for (mut text, edits, Readout(unit)) in &mut readouts {
+        text.set_if_neq(Text(edits.value(&settings) + unit.symbol()));
     }
     for (slider, value, range) in &sliders {
         let mut thumbs = thumbs.iter_many_mut(children.iter_descendants(slider));

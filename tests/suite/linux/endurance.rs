@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
-use super::screen::{Running, Screen, eventually, pause};
+use super::screen::{Running, Screen, eventually, is_mostly, pause};
 use crate::support::Home;
 
 /// For an app that started as a green 400x300 window on an 800x600 screen.
@@ -13,7 +13,7 @@ pub fn assert_survives_window_changes(
 ) {
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
     screen.keys("c");
-    screen.shows("blue", screen.window(), super::window::is_mostly(2));
+    screen.shows("blue", screen.window(), is_mostly(2));
     let id = screen.window_id();
     screen.run(&format!("xdotool windowmove {id} 0 0"));
     for _ in 0..resizes {
@@ -32,12 +32,16 @@ pub fn assert_survives_window_changes(
             screen.window()[2..] == if switch % 2 == 0 { [800, 600] } else { [400, 300] }
         });
     }
+    // Wine does not always take the focus back after a restore, even for its own Notepad.
+    let (id, area) = (screen.window_id(), screen.window());
     for _ in 0..minimises {
-        let id = screen.window_id();
-        screen.run(&format!("xdotool windowminimize --sync {id} sleep 2 windowactivate --sync {id} sleep 2"));
+        screen.run(&format!("xdotool windowminimize {id}"));
+        screen.shows("no window", area, |frame| frame.light() == 0.0);
+        screen.run(&format!("xdotool sleep 0.6 windowactivate {id}"));
+        screen.shows_rain(area);
     }
-    screen.shows_rain(screen.window());
-    screen.shows("still blue", screen.window(), super::window::is_mostly(2));
+    screen.shows("still blue", area, is_mostly(2));
+    screen.click(area[0] + 100, area[1] + 100);
     screen.keys("Escape");
     assert!(app.ends().success());
 }
@@ -57,6 +61,34 @@ fn vulkan_survives_window_changes() {
 #[ignore = "a long trial"]
 fn long_trial_vulkan_survives_window_changes() {
     on_vulkan([500, 200, 50]);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn windows_of_extreme_shapes_rain() {
+    let screen = Screen::new("800x600");
+    let mut app = screen.rain("--size 400x300");
+    let id = screen.window_id();
+    for [width, height] in [[1, 1], [152, 112], [7680, 120], [120, 4320], [400, 300]] {
+        screen.run(&format!("xdotool windowsize {id} {width} {height} windowmove {id} 0 0 sleep 1"));
+        eventually("the new size", || screen.window() == [0, 0, width, height]);
+        if width > 1 {
+            let area = [0, 0, width.min(800), height.min(600)];
+            let first = screen.shows("rain", area, |frame| frame.light() > 1.0);
+            screen.shows("moving rain", area, |frame| frame.light() > 1.0 && *frame != first);
+        }
+    }
+    assert!(app.is_running());
+}
+
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_rain_spans_three_4k_monitors() {
+    let screen = Screen::new("3840x2160,3840x2160,3840x2160");
+    let _saver = screen.start("screensaver --monitors span");
+    for left in [0, 3840, 7680] {
+        screen.shows_rain([left, 0, 3840, 2160]);
+    }
 }
 
 #[test]
@@ -99,7 +131,7 @@ fn it_survives_keys_at_random() {
     assert!(app.is_running());
 }
 
-/// Prints the figures too. `SOAK_MINUTES` shortens it.
+/// Prints the figures every ten minutes. `SOAK_MINUTES` shortens it.
 #[test]
 #[ignore = "a long trial"]
 fn long_trial_an_hour_of_keys_leaks_nothing() {
@@ -124,14 +156,16 @@ fn long_trial_an_hour_of_keys_leaks_nothing() {
         pause(20.0);
         let per_frame = (cpu_nanoseconds() - before) / 1e6 / 200.0;
         let files = std::fs::read_dir(format!("/proc/{}/fd", app.0.id())).unwrap().count() as u64;
-        let figures = (app.status("VmRSS").unwrap(), files + app.status("Threads").unwrap());
+        // Pages of the program's own file come and go with the system's cache, and would hide a leak.
+        let figures = (app.status("RssAnon").unwrap(), files + app.status("Threads").unwrap());
         println!(
-            "{} kB resident, {} files and threads, {per_frame:.1} ms of CPU a frame",
+            "{} kB of its own, {} files and threads, {per_frame:.1} ms of CPU a frame",
             figures.0, figures.1
         );
         figures
     };
-    let (warm, last) = (after(300), after(minutes * 60));
+    let warm = after(300);
+    let last = (0..minutes.div_ceil(10)).map(|_| after(minutes.min(10) * 60)).last().unwrap();
     assert!(last.0 < warm.0 + 5 * 1024 && last.1 <= warm.1);
 }
 

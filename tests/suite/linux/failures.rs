@@ -41,8 +41,7 @@ fn ctrl_c_leaves_no_file_and_no_process() {
             home.list("").first().is_some_and(|folder| !home.list(folder).is_empty())
         });
         export.signal("INT");
-        assert_eq!(export.ends().code(), Some(1));
-        assert_mentions(&std::io::read_to_string(export.0.stderr.take().unwrap()).unwrap(), &["interrupted"]);
+        assert_mentions(&export.fails(), &["interrupted"]);
         assert!(home.list("").is_empty());
         assert!(!Command::new("pgrep").arg("-f").arg(home.path("")).output().unwrap().status.success());
     }
@@ -79,38 +78,21 @@ fn a_full_disk_is_reported_and_leaves_nothing() {
 }
 
 #[test]
-#[ignore = "needs an X server"]
-fn the_same_rain_returns_after_each_loss_of_the_gpu() {
-    let screen = Screen::new("640x480");
-    let log = fs::File::create(screen.home.path("log")).unwrap();
-    let mut app =
-        Running::start(screen.program(PROGRAM, "--quality high --particles --lose-gpu-every 2").stderr(log));
-    let losses = || screen.home.read("log").matches("destroying").count();
-    eventually("the first loss", || losses() >= 1);
-    screen.shows_rain(screen.window());
-    // The statistics keep a paused app drawing, and their text must come back too.
-    screen.keys("space s");
-    let (rain, labels) = ([200, 0, 440, 400], [32, 32, 80, 130]);
-    let before = (screen.settled(rain), screen.grab(labels));
-    eventually("five more losses", || losses() >= 6);
-    screen.keys("c");
-    screen.shows("a new color", rain, |frame| *frame != before.0);
-    screen.keys("c c c c");
-    screen.shows("the same rain", rain, |frame| *frame == before.0);
-    screen.shows("the same text", labels, |frame| *frame == before.1);
-    assert!(app.is_running());
+#[ignore = "needs a GPU"]
+fn a_terminal_that_takes_no_more_stops_nothing() {
+    let home = Home::new();
+    let status = |line| home.command(line).stderr(fs::File::create("/dev/full").unwrap()).status().unwrap();
+    assert!(status("render a.png --size 64x64").success());
+    assert_eq!(status("render a.png").code(), Some(1), "the file exists");
 }
 
 #[test]
-#[ignore = "needs an X server"]
-fn endless_loss_of_the_gpu_ends_with_a_message() {
-    let screen = Screen::new("640x480");
-    assert_mentions(
-        &failure(
-            screen.program("timeout", "60").arg(PROGRAM).args(["--lose-gpu-every", "0"]).output().unwrap(),
-        ),
-        &["keeps failing", "driver"],
-    );
+#[ignore = "needs a GPU"]
+fn on_a_terminal_an_export_shows_progress_and_says_what_it_wrote() {
+    let line = format!("'{PROGRAM}' render %d.png --size 64x64 --duration 1");
+    let shown =
+        success(Home::new().program("script").env("TERM", "xterm").args(["-qe", "/dev/null", "-c", &line]));
+    assert_mentions(&shown, &["/60 frames", "Wrote %d.png: 64x64, 60 frames"]);
 }
 
 pub fn assert_no_catching_up(stopped_seconds: f64) {

@@ -1,5 +1,6 @@
 //! The real binary on real X servers, under sway, and as a Windows program under Wine.
 
+mod driver;
 mod endurance;
 mod failures;
 mod monitors;

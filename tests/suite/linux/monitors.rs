@@ -1,9 +1,6 @@
 //! Several monitors, coming and going.
 
-use super::{
-    screen::{Area, Screen, eventually, pause},
-    window::is_mostly,
-};
+use super::screen::{Area, Screen, eventually, is_mostly, pause};
 
 const MIXED: &str = "1280x720,720x1280";
 const AREAS: [Area; 2] = [[0, 0, 1280, 720], [1280, 0, 720, 1280]];

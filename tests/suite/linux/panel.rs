@@ -1,9 +1,6 @@
 //! The settings panel, in a 1280x720 window.
 
-use super::{
-    screen::{Area, Running, Screen, eventually, has_overlay, pause},
-    window::is_mostly,
-};
+use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
 use crate::support::{PROGRAM, frame::Frame};
 
 const FILE: &str = ".config/matrix-rain/settings.toml";

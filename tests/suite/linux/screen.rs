@@ -53,6 +53,15 @@ impl Running {
         self.0.wait().unwrap()
     }
 
+    /// Returns standard error, which must have been piped.
+    #[track_caller]
+    pub fn fails(&mut self) -> String {
+        let status = self.ends();
+        let errors = std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap();
+        assert_eq!(status.code(), Some(1), "{errors}");
+        errors
+    }
+
     pub fn signal(&self, name: &str) {
         success(Command::new("kill").args([&format!("-{name}"), &self.0.id().to_string()]));
     }
@@ -223,6 +232,15 @@ impl Screen {
                 && !has_overlay(&frame.crop(0, area[3] - 50, area[2], 40))
         });
         frame
+    }
+}
+
+/// Whether red, green or blue (0, 1 or 2) is the rain's color.
+pub fn is_mostly(channel: usize) -> impl Fn(&Frame) -> bool {
+    move |frame| {
+        frame.share(|pixel| {
+            pixel[channel] > 100 && pixel[channel] == *pixel.iter().max().unwrap() && pixel != [pixel[0]; 3]
+        }) > 0.02
     }
 }
 

@@ -1,18 +1,10 @@
 //! Every key and the mouse, in a real window.
 
-use super::screen::{Area, Running, Screen, eventually, has_overlay, pause};
+use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
 use crate::support::{PROGRAM, assert_mentions, frame::Frame};
 
 const WHOLE: Area = [0, 0, 960, 600];
 const BOTTOM: Area = [0, 540, 960, 60];
-
-pub fn is_mostly(channel: usize) -> impl Fn(&Frame) -> bool {
-    move |frame| {
-        frame.share(|pixel| {
-            pixel[channel] > 100 && pixel[channel] == *pixel.iter().max().unwrap() && pixel != [pixel[0]; 3]
-        }) > 0.02
-    }
-}
 
 #[test]
 #[ignore = "needs an X server"]
@@ -171,6 +163,22 @@ fn hotkeys_work_on_real_german_french_and_russian_layouts() {
         screen.keys("49");
         screen.shows("fade times", WHOLE, |frame| *frame != before);
     }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn alt_does_not_stick_when_it_is_let_go_in_another_window() {
+    let screen = Screen::new("960x600");
+    let mut app = screen.rain("--size 400x300");
+    let id = screen.window_id();
+    screen.mouse(&[
+        "keydown alt",
+        &format!("windowminimize --sync {id}"),
+        "keyup alt",
+        &format!("windowactivate --sync {id}"),
+    ]);
+    screen.keys("Escape");
+    assert!(app.ends().success());
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn on_dx12(changes: [u32; 3]) {
 #[test]
 #[ignore = "needs Wine"]
 fn dx12_survives_window_changes() {
-    on_dx12([10, 4, 1]);
+    on_dx12([30, 6, 3]);
 }
 
 #[test]

@@ -15,8 +15,8 @@ impl Renderer {
 
     pub fn at(&mut self, seconds: f64) -> Frame {
         self.0.draw(Duration::from_secs_f64(seconds)).unwrap();
-        self.0.read_back();
-        Frame(DynamicImage::from(self.0.collect().unwrap()).into_rgb8())
+        self.0.canvas.read_back();
+        Frame(DynamicImage::from(self.0.canvas.collect().unwrap()).into_rgb8())
     }
 
     /// The frame at time 0 under other settings, without opening the GPU again.

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod frame;
+pub mod generated;
 pub mod simulation;
 
 use std::{
@@ -10,7 +11,6 @@ use std::{
 };
 
 use matrix_rain::settings::{Setting, Settings, layers::Layers};
-use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_matrix-rain");
@@ -116,8 +116,4 @@ pub fn edited(mut layers: Layers, line: &str) -> Layers {
         layers.edit(Setting::find(name).unwrap(), value).unwrap();
     }
     layers
-}
-
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..Config::default() }
 }

@@ -14,8 +14,8 @@ use matrix_rain::{
         fade::Fade,
         field::Field,
         glyph::Glyph,
-        spawn::Trail,
         streak::{Pose, Streak},
+        trail::Trail,
     },
     settings::Settings,
 };

@@ -10,7 +10,7 @@ use super::{
     Dice,
     clock::Moment,
     dice,
-    field::Stage,
+    stage::Stage,
     streak::{FAR, Pose, Streak, magnification},
 };
 use crate::settings::choices::Layout;

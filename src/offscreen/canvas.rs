@@ -1,0 +1,135 @@
+//! The texture that is drawn into in place of a window, and the way back from it.
+
+use std::{collections::VecDeque, sync::mpsc, time::Duration};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bevy::{
+    prelude::*,
+    render::{
+        render_resource::*,
+        renderer::{RenderDevice, RenderQueue},
+    },
+};
+use image::RgbaImage;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
+
+pub struct Canvas {
+    device: RenderDevice,
+    queue: RenderQueue,
+    texture: Texture,
+    /// Copies on their way back from the GPU, oldest first, and buffers free for more.
+    in_flight: VecDeque<Readback>,
+    spare: Vec<Buffer>,
+    lost: mpsc::Receiver<String>,
+}
+
+struct Readback {
+    buffer: Buffer,
+    mapped: mpsc::Receiver<Result<(), BufferAsyncError>>,
+}
+
+impl Canvas {
+    pub(super) fn new(device: &RenderDevice, queue: &RenderQueue, size: UVec2) -> Result<Self> {
+        check_size(device, size)?;
+        let texture = device.create_texture(&TextureDescriptor {
+            label: Some("offscreen_target"),
+            size: Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: TextureDimension::D2,
+            format: TextureFormat::Rgba8UnormSrgb,
+            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        let (sender, lost) = mpsc::channel();
+        device.wgpu_device().set_device_lost_callback(move |_, cause| _ = sender.send(cause));
+        Ok(Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            texture,
+            in_flight: default(),
+            spare: default(),
+            lost,
+        })
+    }
+
+    pub(super) fn view(&self) -> TextureView {
+        self.texture.create_view(&default())
+    }
+
+    /// Starts copying the frame just drawn. [`Self::collect`] returns frames in this order.
+    pub fn read_back(&mut self) {
+        let row_bytes = self.padded_row_bytes() as u32;
+        let buffer = self.spare.pop().unwrap_or_else(|| {
+            self.device.create_buffer(&BufferDescriptor {
+                label: Some("frame_readback"),
+                size: u64::from(row_bytes) * u64::from(self.texture.height()),
+                usage: BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        });
+        let mut encoder = self.device.create_command_encoder(&default());
+        let layout = TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..default() };
+        encoder.copy_texture_to_buffer(
+            self.texture.as_image_copy(),
+            TexelCopyBufferInfo { buffer: &buffer, layout },
+            self.texture.size(),
+        );
+        self.queue.submit([encoder.finish()]);
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(MapMode::Read, .., move |result| _ = sender.send(result));
+        self.in_flight.push_back(Readback { buffer, mapped });
+    }
+
+    pub fn collect(&mut self) -> Result<RgbaImage> {
+        let Readback { buffer, mapped } = self.in_flight.pop_front().context("no frame was read back")?;
+        self.wait_for(&mapped)?.context("the GPU would not hand a frame back")?;
+        let (width, height) = (self.texture.width(), self.texture.height());
+        let mut pixels = Vec::with_capacity(buffer.size() as usize);
+        for row in buffer.get_mapped_range(..).chunks(self.padded_row_bytes()) {
+            pixels.extend_from_slice(&row[..width as usize * 4]);
+        }
+        buffer.unmap();
+        self.spare.push(buffer);
+        RgbaImage::from_raw(width, height, pixels).context("the GPU handed back a short frame")
+    }
+
+    pub(super) fn check_device(&self) -> Result<()> {
+        self.lost
+            .try_recv()
+            .map_or(Ok(()), |cause| Err(anyhow!("the GPU was reset ({cause}); a smaller --size may help")))
+    }
+
+    /// `Device::poll` panics if the driver resets meanwhile. Submitting nothing polls too, and does not.
+    fn wait_for<T>(&self, answer: &mpsc::Receiver<T>) -> Result<T> {
+        loop {
+            self.queue.submit([]);
+            self.check_device()?;
+            if let Ok(answer) = answer.recv_timeout(POLL_INTERVAL) {
+                return Ok(answer);
+            }
+        }
+    }
+
+    fn padded_row_bytes(&self) -> usize {
+        RenderDevice::align_copy_bytes_per_row(self.texture.width() as usize * 4)
+    }
+}
+
+fn check_size(device: &RenderDevice, size: UVec2) -> Result<()> {
+    let limits = device.limits();
+    let by_side = f64::from(limits.max_texture_dimension_2d) / f64::from(size.max_element());
+    // The scene takes eight bytes a pixel.
+    let by_area = (limits.max_buffer_size as f64 / 8.0 / size.as_dvec2().element_product()).sqrt();
+    let fitting = ((size.as_dvec2() * by_side.min(by_area)).as_uvec2() / 2 * 2).max(UVec2::splat(2));
+    ensure!(
+        by_side.min(by_area) >= 1.0,
+        "{}x{} is beyond this GPU's limit; --size {}x{} would do",
+        size.x,
+        size.y,
+        fitting.x,
+        fitting.y
+    );
+    Ok(())
+}

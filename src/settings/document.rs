@@ -1,0 +1,41 @@
+//! Edits to a TOML document that keep its comments and order.
+
+use toml_edit::{DocumentMut, Item, RawString, Value};
+
+pub fn replace(document: &mut DocumentMut, name: &str, mut value: Value) {
+    if let Some(old) = document.get_mut(name).and_then(Item::as_value_mut) {
+        *value.decor_mut() = old.decor().clone();
+        *old = value;
+    } else {
+        document[name] = Item::Value(value);
+        // Comments that ended the file stay where they were, above the new line.
+        let ending = text_of(Some(document.trailing()));
+        document.set_trailing("");
+        prepend_comments(document, Some(name), &ending);
+    }
+}
+
+/// TOML ties comments to their entry, so they move to the next one.
+pub fn remove(document: &mut DocumentMut, name: &str) {
+    let next = document.iter().skip_while(|(key, _)| *key != name).nth(1).map(|(key, _)| key.to_owned());
+    let Some((key, item)) = document.remove_entry(name) else { return };
+    let beside = text_of(item.as_value().and_then(|value| value.decor().suffix()));
+    let comments = text_of(key.leaf_decor().prefix()) + beside.trim();
+    prepend_comments(document, next.as_deref(), &comments);
+}
+
+/// Puts comments above the named entry, or else at the end of the file.
+fn prepend_comments(document: &mut DocumentMut, name: Option<&str>, comments: &str) {
+    let line_end = if comments.is_empty() || comments.ends_with('\n') { "" } else { "\n" };
+    if let Some(mut key) = name.and_then(|name| document.key_mut(name)) {
+        let above = text_of(key.leaf_decor().prefix());
+        key.leaf_decor_mut().set_prefix(format!("{comments}{line_end}{above}"));
+    } else {
+        let ending = text_of(Some(document.trailing()));
+        document.set_trailing(format!("{comments}{line_end}{ending}"));
+    }
+}
+
+fn text_of(raw: Option<&RawString>) -> String {
+    raw.and_then(RawString::as_str).unwrap_or_default().into()
+}

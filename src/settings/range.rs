@@ -1,0 +1,93 @@
+//! The limits and the unit of a setting that is a number.
+
+use anyhow::{Context, Result, ensure};
+
+/// Round numbers that are about evenly spaced in ratio.
+const DECADE: [f32; 10] = [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0];
+
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub unit: Unit,
+    pub min: f32,
+    pub max: f32,
+    pub spacing: Spacing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Count,
+    Level,
+    Cells,
+    Times,
+    Percent,
+    Seconds,
+    PerSecond,
+}
+
+/// How the notches of the panel's slider lie.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spacing {
+    /// On the whole numbers, and no other value is allowed.
+    Whole,
+    Every(f32),
+    /// In even ratios, from a power of ten.
+    Ratios,
+}
+
+impl Unit {
+    /// Stands for the value in `--help`.
+    pub fn placeholder(self) -> &'static str {
+        match self {
+            Self::Count => "N",
+            Self::Level => "LEVEL",
+            Self::Cells => "CELLS",
+            Self::Times => "TIMES",
+            Self::Percent => "PERCENT",
+            Self::Seconds => "SECONDS",
+            Self::PerSecond => "PER_SECOND",
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Percent => "%",
+            Self::Times => "x",
+            Self::Seconds => "s",
+            Self::Count | Self::Level | Self::Cells | Self::PerSecond => "",
+        }
+    }
+}
+
+impl Range {
+    /// The values that a slider stops at, rising.
+    pub fn notches(self) -> Vec<f32> {
+        let notch = |index: usize| match self.spacing {
+            Spacing::Whole => self.min + index as f32,
+            Spacing::Every(step) => self.min + index as f32 * step,
+            Spacing::Ratios => {
+                self.min * 10f32.powi((index / DECADE.len()) as i32) * DECADE[index % DECADE.len()]
+            }
+        };
+        (0..)
+            .map(|index| (notch(index) * 100.0).round() / 100.0)
+            .take_while(|&value| value <= self.max)
+            .collect()
+    }
+
+    pub(super) fn check(self, text: &str) -> Result<f32> {
+        let Self { min, max, .. } = self;
+        let digits = match self.unit {
+            Unit::Percent => text.trim().trim_end_matches('%'),
+            _ => text,
+        };
+        let number = (digits.trim().parse::<f32>().ok())
+            .filter(|number| !number.is_nan())
+            .with_context(|| format!("{text:?} is not a number; use one from {min} to {max}"))?;
+        let is_whole = self.spacing == Spacing::Whole;
+        let nearest = if is_whole { number.round() } else { number }.clamp(min, max);
+        let wanted = if is_whole { "whole number" } else { "number" };
+        ensure!(number == nearest, "{text} is not a {wanted} from {min} to {max}; the nearest is {nearest}");
+        // Minus zero would not read back as a whole number.
+        Ok(number.abs())
+    }
+}

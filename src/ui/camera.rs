@@ -1,0 +1,80 @@
+//! The UI's camera and layout, which run only while there is something to show.
+
+use bevy::{
+    camera::{CameraOutputMode, CameraUpdateSystems},
+    picking::PickingSystems,
+    prelude::*,
+    render::render_resource::BlendState,
+    ui::UiSystems,
+    window::PrimaryWindow,
+};
+
+use super::{Large, Overlay};
+use crate::{
+    render::{CameraOrder, view::View},
+    wind_down::WindDown,
+};
+
+/// A [`Large`] overlay fits in this many logical pixels. Smaller windows scale it down.
+const ROOM_NEEDED: Vec2 = Vec2::new(540.0, 640.0);
+/// Taller screens than this scale it up.
+const TALL_SCREEN: f32 = 1200.0;
+
+pub(super) fn plugin(app: &mut App) {
+    use UiSystems::*;
+    let is_awake = |work: Res<UiWork>| work.0.is_running();
+    app.init_resource::<UiWork>()
+        .configure_sets(PreUpdate, (Focus, PickingSystems::Backend).run_if(is_awake))
+        .configure_sets(PostUpdate, (Prepare, Propagate, Content, Layout, PostLayout, Stack).run_if(is_awake))
+        .add_systems(Startup, spawn_camera)
+        .add_systems(
+            PostUpdate,
+            (wake_for_overlays, scale_to_window).before(CameraUpdateSystems).before(Stack),
+        );
+}
+
+#[derive(Resource, Default)]
+struct UiWork(WindDown);
+
+fn spawn_camera(mut commands: Commands) {
+    let over_the_rain = CameraOutputMode::Write {
+        blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        clear_color: ClearColorConfig::None,
+    };
+    let camera = Camera {
+        order: CameraOrder::Ui as isize,
+        output_mode: over_the_rain,
+        clear_color: Color::NONE.into(),
+        ..default()
+    };
+    commands.spawn((Camera2d, camera, Msaa::Off, IsDefaultUiCamera));
+}
+
+fn wake_for_overlays(
+    camera: Single<(&mut Camera, &mut Projection), With<IsDefaultUiCamera>>,
+    views: Query<&Camera, (With<View>, Without<IsDefaultUiCamera>)>,
+    primary: Option<Single<Ref<PrimaryWindow>>>,
+    overlays: Query<(), With<Overlay>>,
+    mut work: ResMut<UiWork>,
+) {
+    let (mut camera, mut projection) = camera.into_inner();
+    work.0.tick(!overlays.is_empty());
+    camera.is_active = !overlays.is_empty() && primary.is_some() && views.iter().any(|view| view.is_active);
+    if primary.is_some_and(|primary| primary.is_added()) {
+        // Makes Bevy measure the new window.
+        projection.set_changed();
+    }
+}
+
+fn scale_to_window(
+    window: Single<&Window, With<PrimaryWindow>>,
+    large: Query<(), With<Large>>,
+    scale: ResMut<UiScale>,
+) {
+    let mut fitting = (window.size().min_element() / TALL_SCREEN).max(1.0);
+    if !large.is_empty() {
+        fitting = fitting.min((window.size() / ROOM_NEEDED).min_element());
+    }
+    // In steps, since each size of text is cached for good.
+    scale.map_unchanged(|scale| &mut scale.0).set_if_neq(((fitting * 16.0).floor() / 16.0).max(0.25));
+}

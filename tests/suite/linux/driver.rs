@@ -1,0 +1,167 @@
+//! A driver that resets, goes away or loses a surface: see `tests/fixtures/failing-driver.c`.
+
+use std::{
+    fs,
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use super::screen::{Area, Running, Screen, eventually, is_mostly, pause};
+use crate::support::{Home, PROGRAM, assert_mentions, failure, success};
+
+const RAIN: Area = [200, 0, 440, 400];
+
+struct Driver<'a>(&'a Home);
+
+impl<'a> Driver<'a> {
+    fn new(home: &'a Home) -> Self {
+        let loader = success(Command::new("gcc").arg("-print-file-name=libvulkan.so.1"));
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/failing-driver.c");
+        let options = ["-Wall", "-Werror", "-shared", "-fPIC", "-o", "libvulkan.so.1", source];
+        success(home.program("gcc").args(options).arg(format!("-DREAL_LOADER={:?}", loader.trim())));
+        Self(home)
+    }
+
+    fn start(&self, mut command: Command) -> Running {
+        Running::start(command.env("LD_LIBRARY_PATH", self.0.path("")).stderr(Stdio::piped()))
+    }
+
+    fn begin(&self, state: &str) {
+        self.0.write(state, "");
+    }
+
+    fn end(&self, state: &str) {
+        fs::remove_file(self.0.path(state)).unwrap();
+    }
+
+    fn strike(&self, fault: &str) {
+        self.begin(fault);
+        eventually("the fault strikes", || !self.0.path(fault).exists());
+    }
+
+    fn devices_made(&self) -> usize {
+        self.0.read("devices").matches('+').count()
+    }
+
+    fn devices_alive(&self) -> usize {
+        self.devices_made() - self.0.read("devices").matches('-').count()
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn the_same_rain_returns_after_each_loss_of_the_gpu() {
+    let screen = Screen::new("640x480");
+    let driver = Driver::new(&screen.home);
+    let _app = driver.start(screen.program(PROGRAM, "--quality high --particles"));
+    screen.shows_rain(screen.window());
+    driver.strike("reset");
+    screen.shows_rain(RAIN);
+    // The statistics keep a paused app drawing, and their text must come back too.
+    screen.keys("space s");
+    let labels = [32, 32, 80, 130];
+    let before = (screen.settled(RAIN), screen.grab(labels));
+    for losses in 2..=6 {
+        driver.strike("reset");
+        eventually("a new device", || driver.devices_made() == 1 + losses);
+        screen.keys("c");
+        screen.shows("a new color", RAIN, is_mostly(2));
+        screen.keys("c c c c");
+        screen.shows("the same rain", RAIN, |frame| *frame == before.0);
+    }
+    screen.shows("the same text", labels, |frame| *frame == before.1);
+    assert!(driver.devices_alive() <= 2, "lost devices pile up: {}", screen.home.read("devices"));
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn it_waits_for_a_gpu_that_is_away_and_does_not_settle_for_software() {
+    let screen = Screen::new("640x480");
+    let driver = Driver::new(&screen.home);
+    let _saver = driver.start(screen.program(PROGRAM, "screensaver"));
+    screen.shows_rain(RAIN);
+    for (outage, seconds, made) in [("unplugged", 10.0, 1), ("software", 3.0, 2)] {
+        driver.begin(outage);
+        driver.strike("reset");
+        pause(seconds);
+        assert_eq!(driver.devices_made(), made, "{outage}");
+        driver.end(outage);
+        screen.shows_rain(RAIN);
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn rain_returns_after_a_lost_surface() {
+    let screen = Screen::new("640x480,640x480");
+    let driver = Driver::new(&screen.home);
+    let _app = driver.start(screen.program(PROGRAM, ""));
+    for _ in 0..2 {
+        screen.shows_rain([0, 0, 640, 400]);
+        screen.shows_rain([640, 0, 640, 400]);
+        driver.strike("surface");
+        pause(0.5);
+    }
+    screen.shows_rain([0, 0, 640, 400]);
+    assert_eq!(driver.devices_made(), 1);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn endless_loss_of_the_gpu_ends_with_a_message() {
+    let screen = Screen::new("640x480");
+    assert_mentions(
+        &failure(
+            screen.program("timeout", "60").arg(PROGRAM).args(["--lose-gpu-every", "0"]).output().unwrap(),
+        ),
+        &["keeps failing", "driver"],
+    );
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_reset_during_an_export_is_reported_and_leaves_nothing() {
+    let home = Home::new();
+    let driver = Driver::new(&home);
+    for delay in [0.0, 0.03, 0.07] {
+        let mut export = driver.start(home.command("render out/%d.png --size 640x360 --duration 600"));
+        eventually("it has begun to write", || home.path("out").exists() && !home.list("out").is_empty());
+        pause(delay);
+        driver.strike("reset");
+        assert_mentions(&export.fails(), &["GPU was reset"]);
+        assert!(home.list("out").is_empty());
+    }
+}
+
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_a_gpu_that_never_returns_ends_with_a_message() {
+    let screen = Screen::new("640x480");
+    let driver = Driver::new(&screen.home);
+    let mut app = driver.start(screen.program(PROGRAM, ""));
+    screen.shows_rain(RAIN);
+    driver.begin("unplugged");
+    driver.strike("reset");
+    pause(50.0);
+    assert!(app.is_running());
+    assert_mentions(&app.fails(), &["has not come back"]);
+}
+
+/// Prints the time from each reset until the picture moves again.
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_recovery_time() {
+    let screen = Screen::new("1280x720");
+    let driver = Driver::new(&screen.home);
+    let app = driver.start(screen.program(PROGRAM, "--quality high"));
+    for losses in 1..=5 {
+        screen.shows_rain(RAIN);
+        pause(2.0);
+        let start = Instant::now();
+        driver.strike("reset");
+        eventually("a new device", || driver.devices_made() == 1 + losses);
+        let frozen = screen.grab(RAIN);
+        screen.shows("rain again", RAIN, |frame| *frame != frozen && frame.light() > 2.0);
+        println!("{} ms, {} kB", start.elapsed().as_millis(), app.status("RssAnon").unwrap());
+    }
+}

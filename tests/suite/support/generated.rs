@@ -1,0 +1,40 @@
+//! Seeded generators of settings.
+
+use matrix_rain::settings::{SETTINGS, kind::Kind, layers::Layers, range::Spacing};
+use proptest::{
+    prelude::*,
+    test_runner::{Config, RngSeed},
+};
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..Config::default() }
+}
+
+/// Valid edits to about half of the settings.
+pub fn any_edits() -> impl Strategy<Value = Layers> {
+    let values: Vec<_> = SETTINGS.iter().map(|setting| prop::option::of(any_value(setting.kind))).collect();
+    values.prop_map(|values| {
+        let mut layers = Layers::default();
+        for (setting, value) in SETTINGS.iter().zip(values) {
+            value.inspect(|value| layers.edit(setting, value).unwrap());
+        }
+        layers
+    })
+}
+
+fn any_value(kind: Kind) -> BoxedStrategy<String> {
+    match kind {
+        Kind::Number(range) => prop_oneof![Just(range.min), Just(range.max), range.min..=range.max]
+            .prop_map(move |number| {
+                if range.spacing == Spacing::Whole { number.round() } else { number }.to_string()
+            })
+            .boxed(),
+        Kind::Switch => any::<bool>().prop_map(|on| on.to_string()).boxed(),
+        Kind::Choice(names) => prop::sample::select(names).prop_map(String::from).boxed(),
+        Kind::Paint => "#[0-9a-f]{6}|cycle|amber|teal".boxed(),
+        Kind::Glyphs | Kind::Message => "[a-z]([ \"'\\\\#=\n\\[nｶﾞ]|\\PC){0,20}".boxed(),
+        Kind::File => "[a-z #']{0,8}\\.png"
+            .prop_map(|name| std::env::temp_dir().join(name).display().to_string())
+            .boxed(),
+    }
+}
