@@ -7,7 +7,7 @@
 @fragment
 fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
     // Each bilinear tap averages 2x2 pixels. Skipping any would make the glow flicker.
-    let taps = i32(ceil(look.size.y / look.glow_view_size.y / 2.0 - 0.1));
+    let taps = max(i32(ceil(look.size.y / look.glow_view_size.y / 2.0 - 0.1)), 1);
     let stride = 1.0 / (look.glow_view_size * f32(taps));
     let first = in.uv - stride * 0.5 * f32(taps - 1);
     var sum = vec3f(0.0);

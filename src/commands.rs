@@ -1,8 +1,8 @@
 //! Runs the command that was asked for.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bevy::{app::App, log::LogPlugin};
 
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
     export::{self, Request},
     info,
     live::{self, Start},
+    outcome::complain,
     saver,
     settings::{manual, save},
 };
@@ -19,6 +20,9 @@ use crate::{
 pub fn run(cli: Cli) -> Result<()> {
     // Quiet unless RUST_LOG asks: whatever a user can act on is reported in our own words.
     App::new().add_plugins(LogPlugin { filter: "off".into(), ..LogPlugin::default() });
+    if io::stderr().is_terminal() {
+        cli.settings_surprise().inspect(|surprise| complain(surprise));
+    }
     let text = match &cli.command {
         None if !cli.is_saver() => return live::app(&cli, Start::Rain),
         None | Some(Command::Screensaver { command: None }) => return live::screensaver(&cli),
@@ -37,7 +41,12 @@ pub fn run(cli: Cli) -> Result<()> {
         }
         Some(Command::Config { command }) => config(&cli, *command)?,
         Some(Command::Screensaver { command: Some(SaverCommand::Install) }) => {
-            saver::install(&cli.settings_path()?)?
+            let flags = cli.layers().flags_in_force().join(" ");
+            ensure!(
+                flags.is_empty(),
+                "the screensaver uses your saved settings, not {flags}; save them with `matrix-rain settings`"
+            );
+            saver::install(cli.named_settings_path()?.as_deref())?
         }
         Some(Command::Screensaver { command: Some(SaverCommand::Uninstall) }) => saver::uninstall()?,
         Some(Command::Info) => info::report(&cli),

@@ -23,11 +23,11 @@ use crate::{
     workarounds,
 };
 
-pub fn app(settings: Settings) -> Result<App> {
+pub fn app(settings: Settings, output: gpu::Output) -> Result<App> {
     // The two slow parts of starting up overlap.
     let (artwork, gpu) = std::thread::scope(|scope| {
         let artwork = scope.spawn(|| Artwork::default().updated(&settings));
-        let gpu = gpu::choose(settings.gpu).and_then(gpu::open);
+        let gpu = gpu::choose(settings.gpu, output).and_then(gpu::open);
         (artwork.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), gpu)
     });
     Ok(assemble(settings, artwork?, gpu?))

@@ -1,6 +1,6 @@
 //! `matrix-rain info`: what a bug report needs.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bevy::tasks::block_on;
 use winit::{
     application::ApplicationHandler,
@@ -19,7 +19,7 @@ pub fn report(cli: &Cli) -> String {
         std::env::consts::OS,
         std::env::consts::ARCH
     )];
-    match gpu::choose(layers.as_ref().unwrap_or(&cli.layers()).resolve().gpu) {
+    match gpu::choose(layers.as_ref().unwrap_or(&cli.layers()).resolve().gpu, gpu::Output::Screen) {
         Ok((instance, chosen)) => {
             lines.push(format!("Backend:  {:?}", chosen.get_info().backend));
             for info in block_on(instance.enumerate_adapters(wgpu::Backends::all()))
@@ -50,7 +50,7 @@ pub fn report(cli: &Cli) -> String {
 }
 
 fn monitors() -> Result<Vec<String>> {
-    platform::check_display()?;
+    platform::check_display().ok().context("none, since there is no display")?;
     let mut survey = Survey(Vec::new());
     EventLoop::new()?.run_app(&mut survey)?;
     Ok(survey.0)

@@ -6,15 +6,16 @@ use anyhow::{Result, ensure};
 use bevy::prelude::*;
 
 use crate::{
+    artwork::with_content_of,
     cli::Cli,
     display::{DisplayMode, DisplayPlugin, Role, WindowedSize},
     engine,
     input::{Action, InputPlugin},
     outcome::{Failure, Notice, complain},
     platform,
-    render::{drill::DrillPlugin, particles, recovery},
+    render::{drill::DrillPlugin, gpu::Output, particles, recovery},
     saver,
-    settings::{Settings, layers::Layers},
+    settings::Settings,
     tuning::{self, reload::SettingsPath},
     ui::{self, panel::QuitWithPanel},
     workarounds,
@@ -67,25 +68,27 @@ pub fn screensaver(cli: &Cli) -> Result<()> {
             _ = app.add_plugins((
                 DisplayPlugin { role: Role::Screensaver, seed: cli.seed_or_random() },
                 saver::dismiss::plugin,
+                saver::foreground::plugin,
             ))
         }
     }
     run(app)
 }
 
-/// If `forgiving`, a broken settings file means the rain runs without it.
+/// If `forgiving`, the rain runs without whatever in the settings file cannot be used.
 fn living_app(cli: &Cli, forgiving: bool) -> Result<App> {
     platform::check_display()?;
-    let usable = |layers: Layers| Ok((layers.clone(), engine::app(layers.resolve())?));
-    let mut problem = None;
-    let (layers, mut app) = match cli.layers_with_file().and_then(usable) {
-        // If the flags alone fail too, the file was not the trouble.
-        Err(cause) if forgiving => {
-            problem = Some(cause);
-            usable(cli.layers())?
-        }
-        other => other?,
+    let (layers, problem) = match cli.layers_with_file() {
+        Err(cause) if forgiving => (cli.layers(), Some(cause)),
+        layers => (layers?, None),
     };
+    let mut app = match engine::app(layers.resolve(), Output::Screen) {
+        // Tuning asks for the file's content again in the first frame, and reports the refusal.
+        Err(_) if forgiving => {
+            engine::app(with_content_of(cli.layers().resolve(), layers.resolve()), Output::Screen)
+        }
+        app => app,
+    }?;
     app.insert_resource(layers)
         .add_plugins((tuning::plugin, tuning::reload::plugin))
         .add_plugins((recovery::plugin, workarounds::lost_surfaces::plugin));

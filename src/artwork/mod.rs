@@ -33,3 +33,9 @@ impl Artwork {
         Ok(Self { atlas: self.atlas.updated(settings)?, picture })
     }
 }
+
+/// `wanted`, but for all that needs artwork, which is as in `usable`.
+pub fn with_content_of(usable: Settings, wanted: Settings) -> Settings {
+    let Settings { glyphs, message, font, picture, .. } = usable;
+    Settings { glyphs, message, font, picture, ..wanted }
+}

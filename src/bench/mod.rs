@@ -12,7 +12,10 @@ use anyhow::{Context, Result};
 use bevy::{
     diagnostic::DiagnosticsStore,
     prelude::*,
-    render::{diagnostic::RenderDiagnosticsPlugin, renderer::RenderAdapterInfo},
+    render::{
+        diagnostic::RenderDiagnosticsPlugin,
+        renderer::{RenderAdapterInfo, RenderDevice},
+    },
 };
 use cpu_time::{ProcessTime, ThreadTime};
 
@@ -36,7 +39,7 @@ struct Simulation {
 pub fn run(settings: Settings, size: UVec2, seed: u64, frames: u32) -> Result<Report> {
     let started = Instant::now();
     let mut rig = Rig::new(settings.clone(), size, seed, time_simulation)?;
-    rig.offscreen.wait_for_gpu()?;
+    rig.wait_for_gpu()?;
     let first_frame = started.elapsed();
 
     rig.draw(SETTLING_FRAMES, Wait::BeforeSleep)?;
@@ -90,6 +93,12 @@ impl Rig {
         Ok(Self { offscreen: Offscreen::new(settings, size, seed, configure)?, interval, frames_drawn: 0 })
     }
 
+    /// Blocks in the driver, since an export's polling would blur the times.
+    fn wait_for_gpu(&self) -> Result<()> {
+        self.offscreen.app.world().resource::<RenderDevice>().poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(())
+    }
+
     /// Returns each frame's time, from its start until its sleep.
     fn draw(&mut self, frames: u32, wait: Wait) -> Result<Vec<Duration>> {
         let draw_one = |_| {
@@ -97,12 +106,12 @@ impl Rig {
             self.offscreen.draw(self.interval * self.frames_drawn)?;
             self.frames_drawn += 1;
             if wait == Wait::BeforeSleep {
-                self.offscreen.wait_for_gpu()?;
+                self.wait_for_gpu()?;
             }
             let taken = started.elapsed();
             thread::sleep(self.interval.saturating_sub(taken));
             if wait == Wait::AfterSleep {
-                self.offscreen.wait_for_gpu()?;
+                self.wait_for_gpu()?;
             }
             Ok(taken)
         };

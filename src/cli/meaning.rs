@@ -45,7 +45,11 @@ impl Cli {
     }
 
     pub fn settings_path(&self) -> Result<PathBuf> {
-        self.config.as_ref().map_or_else(file::default_path, |path| Ok(std::path::absolute(path)?))
+        self.named_settings_path()?.map_or_else(file::default_path, Ok)
+    }
+
+    pub fn named_settings_path(&self) -> Result<Option<PathBuf>> {
+        Ok(self.config.as_ref().map(std::path::absolute).transpose()?)
     }
 
     pub fn layers(&self) -> Layers {
@@ -56,6 +60,21 @@ impl Cli {
     pub fn layers_with_file(&self) -> Result<Layers> {
         let file = self.settings_path().ok().map(|path| file::load(&path)).transpose()?;
         Ok(Layers { file: file.unwrap_or_default(), ..self.layers() })
+    }
+
+    /// Says so if a file that the user may expect to count will not.
+    pub fn settings_surprise(&self) -> Option<String> {
+        let path = self.settings_path().ok()?;
+        let is_scripted = matches!(self.command, Some(Command::Render(_) | Command::Bench { .. }));
+        match (is_scripted, self.config.is_some(), path.exists()) {
+            (true, false, true) => {
+                Some(format!("your saved settings apply only with --config {}", path.display()))
+            }
+            (false, true, false) => {
+                Some(format!("there is no {} yet, so the defaults apply", path.display()))
+            }
+            _ => None,
+        }
     }
 
     /// Reads a file only when one is named, so that a script gives the same result anywhere.

@@ -4,6 +4,7 @@ pub mod documents;
 mod flags;
 mod meaning;
 mod spellings;
+mod tips;
 mod values;
 
 use std::{ffi::OsString, path::PathBuf, time::Duration};
@@ -26,7 +27,7 @@ Every setting is also a key in the settings file. Switch one off with --no-NAME 
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Size of the window or the export, in pixels: WxH, 720p, 1080p, 4k or 8k
+    /// Size of the window or the export, in pixels: WxH, 720p, 1080p, 1440p, 4k or 8k
     #[arg(long, global = true, value_name = "WxH", value_parser = values::size)]
     pub size: Option<UVec2>,
     /// The same seed gives the same rain [default: random]
@@ -126,7 +127,7 @@ pub enum ConfigCommand {
 }
 
 pub fn parse(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
-    Cli::try_parse_from(spellings::standardise(arguments))
+    Cli::try_parse_from(spellings::standardise(arguments)).map_err(tips::add_tip)
 }
 
 /// Whether a line that did not parse came from a screensaver host, which wants no dialogs.

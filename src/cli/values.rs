@@ -16,7 +16,9 @@ pub fn size(text: &str) -> Result<UVec2, String> {
     (text.split_once(['x', '×']))
         .and_then(|(width, height)| Some(UVec2::new(width.trim().parse().ok()?, height.trim().parse().ok()?)))
         .filter(|size| size.min_element() > 0)
-        .ok_or_else(|| "write a width and a height, as in 1280x720, or one of 720p, 1080p, 4k, 8k".into())
+        .ok_or_else(|| {
+            "write a width and a height, as in 1280x720, or one of 720p, 1080p, 1440p, 4k, 8k".into()
+        })
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {

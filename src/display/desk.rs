@@ -40,9 +40,10 @@ impl Desk {
             .into_iter()
             .map(|(entity, monitor, primary)| (entity, area_of(monitor), primary))
             .collect();
-        screens.sort_by_key(|&(_, area, primary)| (!primary, area.min.x, area.min.y));
+        screens.sort_by_key(|&(_, area, primary)| (area.min.to_array(), area.max.to_array(), !primary));
         // Mirrored monitors show one window between them.
         screens.dedup_by_key(|(_, area, _)| *area);
+        screens.sort_by_key(|&(.., primary)| !primary);
         Self(screens.into_iter().map(|(entity, area, _)| (entity, area)).collect())
     }
 

@@ -13,6 +13,9 @@ use crate::{
 const VERDICT_SECONDS: f64 = 3.0;
 /// A frame is late when it takes this many times its share.
 const LATE: f64 = 1.25;
+/// The load that made it slow may have passed, so after this long it tries again. Each failed try
+/// doubles the wait.
+const RETRY_SECONDS: f64 = 600.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Governor>()
@@ -30,9 +33,17 @@ pub enum Step {
 
 #[derive(Resource, Default)]
 pub struct Governor {
-    /// Never goes back up: coping at a lower step says nothing about the one above.
     for_speed: Step,
     for_battery: Step,
+    /// Since `for_speed` last changed.
+    calm_seconds: f64,
+    retries: i32,
+    tally: Tally,
+}
+
+/// The frames since the last verdict.
+#[derive(Default)]
+struct Tally {
     seconds: f64,
     frames: u32,
     late_frames: u32,
@@ -50,16 +61,24 @@ impl Governor {
     }
 
     pub fn observe(&mut self, frame_seconds: f64, wanted_fps: f64, on_battery: bool) {
-        self.frames += 1;
-        self.late_frames += u32::from(frame_seconds * wanted_fps > LATE);
-        self.seconds += frame_seconds;
-        if self.seconds >= VERDICT_SECONDS {
-            let is_slow = self.late_frames * 3 > self.frames;
-            *self = Self {
-                for_speed: if is_slow { self.step().lower() } else { self.for_speed },
-                for_battery: if on_battery { self.for_battery.lower() } else { Step::Full },
-                ..default()
-            };
+        self.tally.frames += 1;
+        self.tally.late_frames += u32::from(frame_seconds * wanted_fps > LATE);
+        self.tally.seconds += frame_seconds;
+        if self.tally.seconds >= VERDICT_SECONDS {
+            self.judge_speed();
+            self.for_battery = if on_battery { self.for_battery.lower() } else { Step::Full };
+        }
+    }
+
+    fn judge_speed(&mut self) {
+        let Tally { seconds, frames, late_frames } = std::mem::take(&mut self.tally);
+        self.calm_seconds += seconds;
+        if late_frames * 3 > frames {
+            (self.for_speed, self.calm_seconds) = (self.step().lower(), 0.0);
+        } else if self.for_speed == Step::Full && self.calm_seconds >= RETRY_SECONDS {
+            self.retries = 0;
+        } else if self.calm_seconds >= RETRY_SECONDS * 2f64.powi(self.retries) {
+            (self.for_speed, self.calm_seconds, self.retries) = (Step::Full, 0.0, self.retries + 1);
         }
     }
 }

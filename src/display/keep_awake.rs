@@ -1,6 +1,6 @@
 //! The `keep-awake` setting.
 
-use anyhow::Context;
+use anyhow::anyhow;
 use bevy::prelude::*;
 
 use crate::{outcome::Notice, settings::Settings};
@@ -32,9 +32,12 @@ fn follow_setting(
             .app_name("matrix-rain")
             .reason("keep-awake is set")
             .create();
-        match granted.context("this desktop would not keep the display awake") {
+        match granted {
             Ok(granted) => request.granted = Some(granted),
-            Err(cause) => _ = notices.write(Notice::problem(&cause)),
+            Err(cause) => {
+                warn!("keep-awake: {cause}");
+                notices.write(Notice::problem(&anyhow!("this desktop would not keep the display awake")));
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ use super::{
     governor::{self, Governor, Step},
     pace::Pace,
 };
-use crate::{input::KeysCaptured, settings::Settings};
+use crate::{input::PanelOpen, settings::Settings};
 
 const USUAL_REFRESH: f64 = 60.0;
 /// Or the `fps` slider could not be dragged back from 1.
@@ -31,7 +31,7 @@ fn set_pace(
     mut pace: ResMut<Pace>,
     mut framepace: ResMut<FramepaceSettings>,
     mut time: ResMut<Time<Virtual>>,
-    panel: Option<Res<KeysCaptured>>,
+    panel: Option<Res<PanelOpen>>,
 ) {
     // All windows draw in step, so the slowest monitor that shows one sets the rate.
     let shows_a_window = |monitor: &&Monitor| {
@@ -41,7 +41,7 @@ fn set_pace(
         monitors.iter().filter(shows_a_window).filter_map(|monitor| monitor.refresh_rate_millihertz).min();
     let refresh = millihertz.filter(|&rate| rate > 0).map_or(USUAL_REFRESH, |rate| f64::from(rate) / 1000.0);
 
-    let is_panel_open = panel.is_some_and(|captured| captured.0);
+    let is_panel_open = panel.is_some_and(|open| open.0);
     let fps =
         if is_panel_open && settings.fps > 0 { settings.fps.max(SLOWEST_PANEL_FPS) } else { settings.fps };
     if pace.set_if_neq(Pace::new(refresh, fps, governor.step() == Step::HalfRate)) || pace.is_added() {

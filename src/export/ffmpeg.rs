@@ -91,7 +91,9 @@ fn encode_gif(mut first_pass: Command, out: &Path, frames: impl Iterator<Item = 
 fn ffmpeg(arguments: &str) -> Command {
     let mut command = Command::new("ffmpeg");
     // Without -xerror, some versions exit with success after a full disk.
-    command.args(["-hide_banner", "-nostdin", "-xerror", "-loglevel", "error"]).args(arguments.split(' '));
+    command
+        .args(["-hide_banner", "-nostdin", "-xerror", "-loglevel", "level+error"])
+        .args(arguments.split(' '));
     platform::hide_console(&mut command);
     command
 }
@@ -113,7 +115,7 @@ fn run(command: &mut Command, mut frames: impl Iterator<Item = RgbaImage>) -> Re
     let complaints = thread::spawn(move || {
         let mut bytes = Vec::new();
         _ = errors.read_to_end(&mut bytes);
-        String::from_utf8_lossy(&bytes).lines().take(4).collect::<Vec<_>>().join("; ")
+        String::from_utf8_lossy(&bytes).into_owned()
     });
     let fed = frames.try_for_each(|frame| input.write_all(&frame));
     drop(input);
@@ -127,9 +129,9 @@ fn run(command: &mut Command, mut frames: impl Iterator<Item = RgbaImage>) -> Re
         }
     };
     let complaints = complaints.join().unwrap_or_default();
-    ensure!(
-        status.success() && fed.is_ok() && complaints.is_empty(),
-        "ffmpeg failed ({status}): {complaints}"
-    );
+    // Libraries and wrappers print harmless warnings there too, without ffmpeg's tags.
+    let has_erred = complaints.contains("[error]") || complaints.contains("[fatal]");
+    let gist = complaints.lines().take(4).collect::<Vec<_>>().join("; ");
+    ensure!(status.success() && fed.is_ok() && !has_erred, "ffmpeg failed ({status}): {gist}");
     Ok(())
 }

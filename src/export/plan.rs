@@ -7,7 +7,7 @@ use bevy::{color::Srgba, math::UVec2};
 
 use super::format::{Codec, Format, numbered};
 use crate::{
-    offscreen::USUAL_FPS,
+    offscreen::{USUAL_FPS, shrink_to_fit},
     rain::{clock::color_phase, message::Programme},
     settings::Settings,
 };
@@ -15,7 +15,7 @@ use crate::{
 const SHORTEST_LOOP: f64 = 2.0;
 /// The most that browsers and hardware decoders take in H.264 (level 6), and in VP9.
 const MOST_VIDEO_SIDE: u32 = 16_384;
-const MOST_VIDEO_PIXELS: f64 = 8192.0 * 4352.0;
+const MOST_VIDEO_PIXELS: u64 = 8192 * 4352;
 
 pub struct Request {
     pub out: PathBuf,
@@ -128,12 +128,11 @@ fn check_video(codec: Codec, request: &Request) -> Result<()> {
         "this format has no real transparency; for --alpha, use .webm, .mov or .png"
     );
     let size = request.size;
-    let by_side = f64::from(MOST_VIDEO_SIDE) / f64::from(size.max_element());
-    let shrink = (MOST_VIDEO_PIXELS / size.as_dvec2().element_product()).sqrt().min(by_side).min(1.0);
+    let shrunk = shrink_to_fit(size, MOST_VIDEO_SIDE, MOST_VIDEO_PIXELS);
     // Color is stored for pairs of pixels.
     let multiple = if codec == Codec::Gif { 1 } else { 2 };
-    let fitting = ((size.as_dvec2() * shrink).as_uvec2() / multiple).max(UVec2::ONE) * multiple;
-    let needs = if shrink < 1.0 { "a smaller size" } else { "an even width and height" };
+    let fitting = (shrunk / multiple).max(UVec2::ONE) * multiple;
+    let needs = if shrunk != size { "a smaller size" } else { "an even width and height" };
     ensure!(fitting == size, "this format needs {needs}; --size {}x{} would do", fitting.x, fitting.y);
     Ok(())
 }

@@ -16,7 +16,7 @@ impl Plugin for InputPlugin {
     fn build(&self, app: &mut App) {
         app.add_message::<Action>()
             .add_message::<WindowFocused>()
-            .init_resource::<KeysCaptured>()
+            .init_resource::<PanelOpen>()
             .add_systems(PreUpdate, read_keys.after(InputSystems));
     }
 }
@@ -39,9 +39,9 @@ pub enum Action {
     Screenshot,
 }
 
-/// While the panel has the keyboard, Esc cancels it and no other key is a hotkey.
+/// The open panel has the keyboard: Esc cancels it, and no other key is a hotkey.
 #[derive(Resource, Default)]
-pub struct KeysCaptured(pub bool);
+pub struct PanelOpen(pub bool);
 
 /// A run condition: `action` was asked for an odd number of times this frame.
 pub fn toggled(action: Action) -> impl FnMut(MessageReader<Action>) -> bool + Clone {
@@ -52,7 +52,7 @@ fn read_keys(
     mut keys: MessageReader<KeyboardInput>,
     mut actions: MessageWriter<Action>,
     mut focus: MessageReader<WindowFocused>,
-    captured: Res<KeysCaptured>,
+    panel_open: Res<PanelOpen>,
     // `ButtonInput` would miss an Alt that went down and up within one frame.
     mut held: Local<ButtonInput<KeyCode>>,
 ) {
@@ -61,7 +61,7 @@ fn read_keys(
     if focus.read().filter(|change| !change.focused).count() > 0 {
         held.reset_all();
     }
-    let mut is_captured = captured.0;
+    let mut is_panel_open = panel_open.0;
     for key in keys.read() {
         if !key.state.is_pressed() {
             held.release(key.key_code);
@@ -73,11 +73,11 @@ fn read_keys(
         let is_chord =
             held.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight]) && !held.pressed(AltRight);
         let action = match bindings::action_for(key, alt).filter(|_| !is_chord) {
-            Some(Action::Quit) if is_captured => Action::CancelPanel,
-            Some(action) if !is_captured => action,
+            Some(Action::Quit) if is_panel_open => Action::CancelPanel,
+            Some(action) if !is_panel_open => action,
             _ => continue,
         };
-        is_captured |= action == Action::OpenPanel;
+        is_panel_open |= action == Action::OpenPanel;
         actions.write(action);
     }
 }

@@ -95,6 +95,12 @@ impl Canvas {
         RgbaImage::from_raw(width, height, pixels).context("the GPU handed back a short frame")
     }
 
+    pub(super) fn wait_for_gpu(&self) -> Result<()> {
+        let (sender, done) = mpsc::channel();
+        self.queue.on_submitted_work_done(move || _ = sender.send(()));
+        self.wait_for(&done)
+    }
+
     pub(super) fn check_device(&self) -> Result<()> {
         self.lost
             .try_recv()
@@ -119,17 +125,16 @@ impl Canvas {
 
 fn check_size(device: &RenderDevice, size: UVec2) -> Result<()> {
     let limits = device.limits();
-    let by_side = f64::from(limits.max_texture_dimension_2d) / f64::from(size.max_element());
     // The scene takes eight bytes a pixel.
-    let by_area = (limits.max_buffer_size as f64 / 8.0 / size.as_dvec2().element_product()).sqrt();
-    let fitting = ((size.as_dvec2() * by_side.min(by_area)).as_uvec2() / 2 * 2).max(UVec2::splat(2));
-    ensure!(
-        by_side.min(by_area) >= 1.0,
-        "{}x{} is beyond this GPU's limit; --size {}x{} would do",
-        size.x,
-        size.y,
-        fitting.x,
-        fitting.y
-    );
+    let fitting = shrink_to_fit(size, limits.max_texture_dimension_2d, limits.max_buffer_size / 8);
+    let UVec2 { x, y } = (fitting / 2 * 2).max(UVec2::splat(2));
+    ensure!(fitting == size, "{}x{} is beyond this GPU's limit; --size {x}x{y} would do", size.x, size.y);
     Ok(())
+}
+
+/// `size` itself, or the largest of its shape that is within the limits.
+pub fn shrink_to_fit(size: UVec2, most_side: u32, most_pixels: u64) -> UVec2 {
+    let by_side = f64::from(most_side) / f64::from(size.max_element());
+    let by_area = (most_pixels as f64 / size.as_dvec2().element_product()).sqrt();
+    (size.as_dvec2() * by_side.min(by_area).min(1.0)).as_uvec2()
 }

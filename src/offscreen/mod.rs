@@ -10,8 +10,6 @@ use bevy::{
     prelude::*,
     render::{
         error_handler::{RenderErrorHandler, RenderErrorPolicy},
-        render_resource::PollType,
-        renderer::RenderDevice,
         texture::ManualTextureView,
     },
     time::TimeUpdateStrategy,
@@ -21,10 +19,11 @@ use crate::{
     engine,
     outcome::Failure,
     rain::{clock::RainClock, field::Field},
-    render::{particles, progress::Progress, view::View},
+    render::{gpu::Output, particles, progress::Progress, view::View},
     settings::Settings,
 };
 use canvas::Canvas;
+pub use canvas::shrink_to_fit;
 
 /// The frame rate when `fps` would follow a display.
 pub const USUAL_FPS: u32 = 60;
@@ -42,7 +41,7 @@ impl Offscreen {
     /// `configure` may add plugins, or give the clock a period.
     pub fn new(settings: Settings, size: UVec2, seed: u64, configure: impl FnOnce(&mut App)) -> Result<Self> {
         let has_particles = settings.particles;
-        let mut app = engine::app(settings)?;
+        let mut app = engine::app(settings, Output::Offscreen)?;
         if has_particles {
             app.add_plugins(particles::plugin);
         }
@@ -82,7 +81,7 @@ impl Offscreen {
         let (steps, step) = PARTICLE_RUN_UP;
         for before in (1..=steps).rev() {
             self.draw_after(time.saturating_sub(step * before), step)?;
-            self.wait_for_gpu()?;
+            self.canvas.wait_for_gpu()?;
         }
         Ok(())
     }
@@ -91,11 +90,6 @@ impl Offscreen {
     pub fn draw(&mut self, time: Duration) -> Result<()> {
         let since_last = time.saturating_sub(self.app.world().resource::<RainClock>().elapsed);
         self.draw_after(time, since_last)
-    }
-
-    pub fn wait_for_gpu(&self) -> Result<()> {
-        self.app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely())?;
-        Ok(())
     }
 
     fn draw_after(&mut self, time: Duration, delta: Duration) -> Result<()> {

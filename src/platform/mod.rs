@@ -3,5 +3,7 @@
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(not(windows), path = "unix.rs")]
 mod system;
+#[cfg(unix)]
+pub mod x11;
 
 pub use system::*;

@@ -1,9 +1,11 @@
 //! Linux, and macOS as far as it is the same.
 
-use std::{env, os::unix::net::UnixStream, path::PathBuf, process::Command};
+use std::{env, ffi::OsString, os::unix::net::UnixStream, path::PathBuf, process::Command};
 
 use anyhow::{Result, ensure};
-use wgpu::Backends;
+use wgpu::{Backends, Instance, Surface};
+
+use super::x11::XWindow;
 
 pub const BACKENDS: &[Backends] = &[Backends::VULKAN, Backends::METAL];
 pub const GPU_ADVICE: &str = "Install a Vulkan driver; on Debian, `sudo apt install libvulkan1 mesa-vulkan-drivers` serves with or without a GPU";
@@ -22,7 +24,6 @@ pub fn focus(window: &winit::window::Window) {
 
 /// winit would panic. It makes the same choice between Wayland and X11.
 pub fn check_display() -> Result<()> {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
     let is_reachable = match variable("WAYLAND_DISPLAY") {
         _ if cfg!(target_os = "macos") || variable("WAYLAND_SOCKET").is_some() => true,
         Some(socket) => {
@@ -36,4 +37,14 @@ pub fn check_display() -> Result<()> {
         "there is no display to rain on. Run it from a desktop, or write a picture with `matrix-rain render rain.png`"
     );
     Ok(())
+}
+
+/// One like our windows', to tell which GPUs can draw to this display. Wayland takes any.
+pub fn trial_surface(instance: &Instance) -> Option<Surface<'static>> {
+    let is_x11 = cfg!(not(target_os = "macos")) && variable("WAYLAND_DISPLAY").is_none();
+    instance.create_surface(is_x11.then(XWindow::root)?.ok()?).ok()
+}
+
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
 }

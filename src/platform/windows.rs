@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::Result;
-use wgpu::Backends;
+use wgpu::{Backends, Instance, Surface};
 use windows_sys::{
     Win32::{
         Foundation::HWND,
@@ -59,6 +59,11 @@ pub fn focus(window: &winit::window::Window) {
 /// Windows always has a desktop.
 pub fn check_display() -> Result<()> {
     Ok(())
+}
+
+/// Windows lets any GPU draw to any screen.
+pub fn trial_surface(_: &Instance) -> Option<Surface<'static>> {
+    None
 }
 
 fn wide(text: &str) -> Vec<u16> {

@@ -10,6 +10,7 @@ use super::{
     stage::{MIN_STREAKS, Stage},
     streak::Streak,
 };
+use crate::settings::MAX_DENSITY;
 
 pub const TICKS_PER_SECOND: f64 = 30.0;
 /// Rain that falls unseen before the first frame, at normal speed.
@@ -76,7 +77,7 @@ impl Births {
                 || pose.centre_of(rows.end).y < -old.y
         };
         let grown = Self::warmed(self.seed ^ u64::from(old.x.to_bits()), stage, clock).living;
-        let room = Stage { density: 10, ..stage }.target().saturating_sub(self.living.len());
+        let room = Stage { density: MAX_DENSITY, ..stage }.target().saturating_sub(self.living.len());
         self.living.extend(grown.into_iter().filter(was_unseen).take(room));
         self.living.sort_by(|a, b| a.born.seconds.total_cmp(&b.born.seconds));
     }

@@ -85,7 +85,7 @@ fn advance_clock(mut clock: ResMut<RainClock>, time: Res<Time>, settings: Res<Se
     if let Some(time) = clock.jump_to.take() {
         clock.elapsed = time;
     } else if !clock.paused {
-        // Virtual time gains a quarter second a frame at most, so a stall is not caught up.
+        // Virtual time has a limit on each step, so a stall is not caught up.
         clock.elapsed += time.delta();
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::field::{Field, REFERENCE_AREA};
-use crate::settings::{Settings, choices::Layout};
+use crate::settings::{MAX_DENSITY, Settings, choices::Layout};
 
 const FLAT_CELLS_ACROSS: f32 = 80.0;
 const SMALLEST_FLAT_CELL: f32 = 16.0;
@@ -42,7 +42,7 @@ impl Stage {
 
     /// How many streaks should be in view.
     pub fn target(&self) -> usize {
-        let per_screen = if self.density == 10 { 500 } else { 10 + (self.density - 1) * 54 };
+        let per_screen = if self.density == MAX_DENSITY { 500 } else { 10 + (self.density - 1) * 54 };
         let screens = (self.half_extent * 2.0).element_product() / REFERENCE_AREA;
         let room = match self.layout {
             Layout::Depth => usize::MAX,

@@ -16,6 +16,8 @@ use crate::{rain::field::Field, settings::Settings};
 
 /// The side of a glow texel in the field's units, so the halo keeps step with the glyphs.
 const TEXEL: f32 = 4.0;
+/// Any less gives a single mip, and Bevy's blend factor divides by zero.
+const LEAST_HEIGHT: u32 = 8;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<GlowTier>()
@@ -73,7 +75,7 @@ fn follow_views(
             None => commands.spawn(GlowOf(entity)),
         };
         let texel = TEXEL * field.scale * settings.glow_size;
-        let size = (view.area.size().as_vec2() / texel).round().as_uvec2().max(UVec2::ONE);
+        let size = (view.area.size().as_vec2() / texel).round().as_uvec2().max(UVec2::new(1, LEAST_HEIGHT));
         // A new projection makes Bevy measure the target again.
         glow.insert((RenderTarget::None { size }, Projection::default(), bloom(size, *tier)));
     }
@@ -93,8 +95,7 @@ fn bloom(size: UVec2, tier: GlowTier) -> Bloom {
         prefilter: BloomPrefilter::default(),
         composite_mode: BloomCompositeMode::EnergyConserving,
         // This is the first mip's height, so a fixed one would overflow on very wide views (bevy#16182).
-        // Under 8 there is a single mip, and Bevy's blend factor divides by zero.
-        max_mip_dimension: ((size.y as f32 * resolution) as u32).max(8),
+        max_mip_dimension: ((size.y as f32 * resolution) as u32).max(LEAST_HEIGHT),
         scale: Vec2::ONE,
     }
 }

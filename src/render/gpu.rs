@@ -11,7 +11,10 @@ use bevy::{
     },
     tasks::block_on,
 };
-use wgpu::{Adapter, Backends, Features, Instance, InstanceDescriptor, InstanceFlags, PowerPreference};
+use wgpu::{
+    Adapter, Backends, Features, Instance, InstanceDescriptor, InstanceFlags, PowerPreference,
+    RequestAdapterOptions,
+};
 
 use crate::{platform, settings::choices::Gpu};
 
@@ -42,17 +45,27 @@ pub fn open((instance, adapter): (Instance, Adapter)) -> Result<RenderCreation> 
     ))
 }
 
-pub fn choose(preference: Gpu) -> Result<(Instance, Adapter)> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Screen,
+    Offscreen,
+}
+
+pub fn choose(preference: Gpu, output: Output) -> Result<(Instance, Adapter)> {
     let power_preference = match preference {
         Gpu::LowPower => PowerPreference::LowPower,
         Gpu::HighPerformance => PowerPreference::HighPerformance,
     };
-    let options = wgpu::RequestAdapterOptions { power_preference, ..default() };
+    let request = |instance: &Instance| {
+        // Beside an NVIDIA card, an idle integrated GPU may have no way to reach the screen.
+        let surface = (output == Output::Screen).then(|| platform::trial_surface(instance)).flatten();
+        let options =
+            RequestAdapterOptions { power_preference, compatible_surface: surface.as_ref(), ..default() };
+        block_on(instance.request_adapter(&options)).ok()
+    };
     let backends = Backends::from_env().map_or(platform::BACKENDS.to_vec(), |chosen| vec![chosen]);
     (backends.into_iter().map(instance))
-        .find_map(|instance| {
-            block_on(instance.request_adapter(&options)).ok().map(|adapter| (instance, adapter))
-        })
+        .find_map(|instance| request(&instance).map(|adapter| (instance, adapter)))
         .with_context(|| format!("found no usable GPU. {}", platform::GPU_ADVICE))
 }
 

@@ -71,7 +71,7 @@ impl Recovery {
 
         // A software renderer is always there to take over, and would keep every core busy for good.
         let had_hardware = world.resource::<RenderAdapterInfo>().device_type != DeviceType::Cpu;
-        let reopened = match gpu::choose(world.resource::<Settings>().gpu) {
+        let reopened = match gpu::choose(world.resource::<Settings>().gpu, gpu::Output::Screen) {
             Ok((_, adapter))
                 if is_patient && had_hardware && adapter.get_info().device_type == DeviceType::Cpu =>
             {

@@ -2,14 +2,9 @@
 
 use std::time::Duration;
 
-use bevy::{
-    ecs::{entity::EntityHashMap, system::NonSendMarker},
-    prelude::*,
-    window::{PrimaryWindow, WindowEvent, WindowLevel},
-    winit::WINIT_WINDOWS,
-};
+use bevy::{ecs::entity::EntityHashMap, prelude::*, window::WindowEvent};
 
-use crate::{display::quit, platform};
+use crate::display::quit;
 
 /// A desk that is bumped moves the mouse less than this many pixels.
 const TRAVEL: f32 = 10.0;
@@ -17,29 +12,7 @@ const TRAVEL: f32 = 10.0;
 const FOCUS_GRACE: Duration = Duration::from_millis(400);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (quit.run_if(is_input), quit.run_if(lost_focus)))
-        .add_systems(First, (claim_focus, stay_on_top));
-}
-
-/// A window that starts hidden is not always given the keyboard when it shows.
-fn claim_focus(
-    primary: Single<(Entity, &Window), With<PrimaryWindow>>,
-    mut claimed: Local<Option<Entity>>,
-    _main_thread: NonSendMarker,
-) {
-    let (entity, window) = *primary;
-    if window.visible && claimed.replace(entity) != Some(entity) {
-        WINIT_WINDOWS.with_borrow(|windows| windows.get_window(entity).map(|window| platform::focus(window)));
-    }
-}
-
-/// Only once shown, because a window that starts on top is not given the keyboard.
-fn stay_on_top(mut windows: Query<&mut Window>) {
-    for mut window in
-        windows.iter_mut().filter(|window| window.visible && window.window_level != WindowLevel::AlwaysOnTop)
-    {
-        window.window_level = WindowLevel::AlwaysOnTop;
-    }
+    app.add_systems(Update, (quit.run_if(is_input), quit.run_if(lost_focus)));
 }
 
 fn is_input(

@@ -1,6 +1,7 @@
 //! The screensaver: on our own windows, or inside a host's.
 
 pub mod dismiss;
+pub mod foreground;
 pub mod host_files;
 pub mod hosted;
 

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::spelling::nearest;
+use super::spelling::did_you_mean;
 
 macro_rules! choices {
     ($($type:ident { $($variant:ident = $name:literal),* $(,)? })*) => {$(
@@ -49,7 +49,7 @@ choices! {
 fn position(text: &str, names: &'static [&'static str]) -> Result<usize, String> {
     let word = text.trim().to_lowercase().replace(['_', ' '], "-");
     names.iter().position(|name| *name == word).ok_or_else(|| {
-        let meant = nearest(&word, names.iter().copied());
-        format!("{text:?} is not one of {}; did you mean \"{meant}\"?", names.join(", "))
+        let meant = did_you_mean(&word, names.iter().copied());
+        format!("{text:?} is not one of {}{meant}", names.join(", "))
     })
 }

@@ -79,21 +79,12 @@ fn as_typed(value: &Value, source: &str) -> Result<String> {
     }
 }
 
-/// Makes a path that a user typed absolute, so that it means the same from any folder.
-pub(super) fn anchor(typed: &str, folder: &Path) -> Result<String> {
-    if typed.is_empty() {
-        return Ok(String::new());
-    }
-    let path = match typed.strip_prefix("~/").zip(dirs::home_dir()) {
-        Some((rest, home)) => home.join(rest),
-        None => folder.join(typed),
-    };
-    Ok(std::path::absolute(path)?.to_string_lossy().into_owned())
-}
-
 fn explain_syntax(error: &TomlError, line: &str) -> anyhow::Error {
     let cause = error.message();
     match line.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        _ if line.contains('\u{a0}') => {
+            anyhow!("this line has a no-break space, as copied from a web page; type it again")
+        }
         _ if cause.contains("duplicate") => anyhow!("this setting is set twice; remove one"),
         Some((_, value)) if value.starts_with('"') && value.contains('\\') => anyhow!(BACKSLASH_ADVICE),
         Some((_, value)) if value.starts_with(['“', '”', '„', '‘']) => {

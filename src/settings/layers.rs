@@ -67,6 +67,15 @@ impl Layers {
         Ok(())
     }
 
+    /// The settings that are in force only through a flag, which Save does not store.
+    pub fn flags_in_force(&self) -> Vec<String> {
+        let in_force = |setting: &&Setting| {
+            self.edits.get(setting).is_none()
+                && self.flags.get(setting).is_some_and(|value| self.file.get(setting) != Some(value))
+        };
+        SETTINGS.iter().filter(in_force).map(|setting| format!("--{}", setting.name())).collect()
+    }
+
     pub fn edit_all_to_defaults(&mut self) {
         let defaults = Settings::default();
         self.edits.0 = SETTINGS.iter().map(|setting| (setting.field, (setting.get)(&defaults))).collect();
@@ -76,7 +85,9 @@ impl Layers {
     pub fn reload(&mut self, file: Overrides) {
         for setting in SETTINGS.iter().filter(|setting| file.get(setting) != self.file.get(setting)) {
             self.edits.0.remove(setting.field);
-            if setting.group.is_look() {
+            if setting.field == "preset" {
+                self.edits.remove_look();
+            } else if setting.group.is_look() {
                 self.edits.0.remove("preset");
             }
         }

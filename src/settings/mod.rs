@@ -19,8 +19,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use kind::Kind;
-use spelling::nearest;
-pub use table::{SETTINGS, Settings};
+use spelling::{anchor, did_you_mean};
+pub use table::{MAX_DENSITY, SETTINGS, Settings};
 
 /// One row of the table. Values travel as text, so flags, the file and the panel share one parser.
 pub struct Setting {
@@ -61,8 +61,8 @@ impl Setting {
     pub fn find(name: &str) -> Result<&'static Self> {
         let field = name.trim().to_lowercase().replace(['-', ' '], "_").replace("colour", "color");
         SETTINGS.iter().find(|setting| setting.field == field).with_context(|| {
-            let meant = nearest(&field, SETTINGS.iter().map(|setting| setting.field));
-            format!("there is no setting {name:?}; did you mean \"{}\"?", meant.replace('_', "-"))
+            let meant = did_you_mean(&field, SETTINGS.iter().map(|setting| setting.field));
+            format!("there is no setting {name:?}{meant}")
         })
     }
 
@@ -77,7 +77,7 @@ impl Setting {
     /// Like [`Self::parse`], and makes a relative path absolute from `folder`.
     pub fn parse_typed(&self, text: &str, folder: &Path) -> Result<String> {
         let value = self.parse(text)?;
-        if matches!(self.kind, Kind::File) { file::anchor(&value, folder) } else { Ok(value) }
+        if matches!(self.kind, Kind::File) { anchor(&value, folder) } else { Ok(value) }
     }
 
     /// Checks a value and returns its standard spelling.

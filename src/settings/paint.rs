@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use bevy::color::{ColorToPacked, Hsva, Mix, Srgba};
 
-use super::spelling::nearest;
+use super::spelling::did_you_mean;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paint {
@@ -65,9 +65,10 @@ impl FromStr for Paint {
             Ok(_) => Err(format!("{text:?} is see-through; use a solid color such as \"#00ff64\"")),
             Err(_) => {
                 let css_names = csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str());
-                let meant = nearest(&word, css_names.chain(Self::scheme_names()));
+                let meant = did_you_mean(&word, css_names.chain(Self::scheme_names()));
                 Err(format!(
-                    "{text:?} is not a color name or hex like \"#00ff64\"; did you mean \"{meant}\"?"
+                    "{text:?} is not one of {}, a CSS name or hex like \"#00ff64\"{meant}",
+                    Self::scheme_names().join(", ")
                 ))
             }
         }

@@ -1,4 +1,4 @@
-//! Writes the settings file without losing anything the user put there.
+//! Writes the settings file with no more than it needs, keeping the user's comments and order.
 
 use std::{
     fs,

@@ -1,5 +1,8 @@
 //! The many ways in which people type the same thing.
 
+use std::path::Path;
+
+use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
 
 pub fn switch_word(text: &str) -> Option<bool> {
@@ -29,11 +32,24 @@ pub(super) fn compose(text: &str) -> String {
     joined
 }
 
-/// The candidate that `text` is most likely a slip for.
-pub(super) fn nearest<'a>(text: &str, candidates: impl Iterator<Item = &'a str>) -> &'a str {
+/// The end of an error message: the candidate that `text` is likely a slip for, if any is.
+pub(super) fn did_you_mean<'a>(text: &str, candidates: impl Iterator<Item = &'a str>) -> String {
     let start: String = text.chars().take(40).collect();
-    let likeness = |candidate: &str| {
-        strsim::jaro_winkler(&start, candidate) + strsim::normalized_damerau_levenshtein(&start, candidate)
+    candidates
+        .map(|candidate| (strsim::normalized_damerau_levenshtein(&start, candidate), candidate))
+        .filter(|&(likeness, candidate)| likeness >= 0.6 || (start.len() > 2 && candidate.contains(&start)))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(String::new(), |(_, meant)| format!("; did you mean \"{}\"?", meant.replace('_', "-")))
+}
+
+/// Makes a path that a user typed absolute, so that it means the same from any folder.
+pub(super) fn anchor(typed: &str, folder: &Path) -> Result<String> {
+    if typed.is_empty() {
+        return Ok(String::new());
+    }
+    let path = match typed.strip_prefix("~/").zip(dirs::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => folder.join(typed),
     };
-    candidates.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+    Ok(std::path::absolute(path)?.to_string_lossy().into_owned())
 }

@@ -12,6 +12,8 @@ use super::{
     range::Unit::*,
 };
 
+pub const MAX_DENSITY: u32 = 10;
+
 macro_rules! settings {
     ($($group:ident { $(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $kind:expr;)* })*) => {
         #[derive(Resource, Clone, Debug, PartialEq)]
@@ -46,7 +48,7 @@ settings! {
         /// Streaks at every depth, or the film's one flat grid
         layout: Layout = Layout::Depth, Kind::Choice(Layout::NAMES);
         /// How many streaks fall: 10 at level 1, 500 at level 10
-        density: u32 = 5, Kind::whole(Level, 1, 10);
+        density: u32 = 5, Kind::whole(Level, 1, MAX_DENSITY);
         /// Multiplies the number of streaks, for walls of rain
         streak_scale: f32 = 1.0, Kind::factor(1.0, 100.0);
         /// How fast the heads fall
@@ -105,7 +107,7 @@ settings! {
         font: String = String::new(), Kind::File;
     }
     System {
-        /// Frames per second; 0 follows the display
+        /// Frames per second; 0 follows the display, or suits the video format
         fps: u32 = 0, Kind::whole(Count, 0, 360);
         /// auto starts high and eases off on battery or a slow GPU; low is the lightest
         quality: Quality = Quality::Auto, Kind::Choice(Quality::NAMES);

@@ -6,7 +6,7 @@ pub mod reload;
 use bevy::prelude::*;
 
 use crate::{
-    artwork::Artwork,
+    artwork::{Artwork, with_content_of},
     outcome::Notice,
     rain::RainSystems,
     settings::{Settings, layers::Layers},
@@ -42,8 +42,7 @@ fn apply_layers(
         Ok(updated) => (*artwork, refusal.0) = (updated, None),
         Err(cause) => {
             // The content stays as it was, and everything else still applies.
-            let Settings { glyphs, message, font, picture, .. } = settings.clone();
-            wanted = Settings { glyphs, message, font, picture, ..wanted };
+            wanted = with_content_of(settings.clone(), wanted);
             let notice = Notice::problem(&cause);
             if refusal.0.replace(notice.text.clone()).as_ref() != Some(&notice.text) {
                 notices.write(notice);

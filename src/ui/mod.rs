@@ -3,6 +3,7 @@
 mod camera;
 mod caption;
 mod close_button;
+mod drag;
 mod help;
 pub mod panel;
 mod pointer;
@@ -41,7 +42,13 @@ pub fn plugin(app: &mut App) {
             stats::StatsPlugin,
             panel::plugin,
         ))
-        .add_plugins((pointer::plugin, close_button::plugin, screenshot::plugin, window_keys::plugin))
+        .add_plugins((
+            drag::plugin,
+            pointer::plugin,
+            close_button::plugin,
+            screenshot::plugin,
+            window_keys::plugin,
+        ))
         .configure_sets(
             Update,
             (RainSystems::All, ViewSystems, OverlaySystems, OverlayRefreshSystems).chain(),

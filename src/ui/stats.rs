@@ -16,7 +16,7 @@ use crate::{
     display::WakeInterval,
     input::{Action, toggled},
     rain::{glyph::Head, streak::Streak},
-    settings::Settings,
+    settings::{MAX_DENSITY, Settings},
     workarounds::overlay_refresh::{self, RefreshOverlay},
 };
 
@@ -93,7 +93,9 @@ fn measure(
     let elapsed = if tally.is_added() { time.delta() } else { tally.since.elapsed() };
     if tally.is_added() || elapsed >= REFRESH {
         diagnostics.add_measurement(&FPS, || f64::from(tally.frames) / elapsed.as_secs_f64());
-        diagnostics.add_measurement(&DENSITY, || f64::from(settings.density - 1) / 9.0 * 100.0);
+        diagnostics.add_measurement(&DENSITY, || {
+            f64::from(settings.density - 1) / f64::from(MAX_DENSITY - 1) * 100.0
+        });
         diagnostics.add_measurement(&STREAKS, || streaks.count() as f64);
         diagnostics.add_measurement(&HEADS, || heads.count() as f64);
         **tally = Tally { since: Instant::now(), frames: 0 };

@@ -1,5 +1,6 @@
 //! One file for each fault in the engine. Each names its test; delete it when that passes without it.
 
+pub mod crowded_keys;
 pub mod hanabi_gate;
 pub mod held_images;
 pub mod lost_surfaces;

@@ -15,7 +15,11 @@ fn parse(line: &str) -> Result<Cli, clap::Error> {
 #[test]
 fn help_lists_every_setting_and_version_answers() {
     let help = Home::new().succeeds("--help");
-    assert!(SETTINGS.iter().all(|setting| help.contains(&format!("--{}", setting.name()))));
+    assert!(
+        SETTINGS
+            .iter()
+            .all(|setting| help.split([' ', '[']).any(|word| word == format!("--{}", setting.name())))
+    );
     assert_eq!(Home::new().succeeds("--version").trim(), concat!("matrix-rain ", env!("CARGO_PKG_VERSION")));
 }
 
@@ -28,6 +32,12 @@ fn a_bad_flag_says_what_to_do() {
         ("--size 100", "1280x720"),
         ("--size 0x10", "1280x720"),
         ("--size 99999x10", "at most 16384"),
+        ("--color rainbow", "cycle"),
+        ("install", "screensaver install"),
+        ("a.mp4", "put `render` before"),
+        ("--message Wake up", "needs quotes"),
+        ("--fullscreen", "--no-windowed"),
+        ("screensaver install --color amber", "not --color"),
         ("--densty 3", "--density"),
         ("--window-id banana", "not a window id"),
         ("/p 0", "not a window id"),
@@ -37,6 +47,7 @@ fn a_bad_flag_says_what_to_do() {
     ] {
         assert_mentions(&Home::new().fails(line), &[advice]);
     }
+    assert!(!Home::new().fails("--preset 2").contains("did you mean"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
 };
 use matrix_rain::{
-    input::{Action, Action::*, InputPlugin, KeysCaptured},
+    input::{Action, Action::*, InputPlugin, PanelOpen},
     settings::choices::Preset,
 };
 
@@ -29,7 +29,7 @@ fn typed(key_code: KeyCode, text: &str) -> KeyboardInput {
 
 fn actions(keys: impl IntoIterator<Item = KeyboardInput>, captured: bool) -> Vec<Action> {
     let mut app = App::new();
-    app.add_plugins((bevy::input::InputPlugin, InputPlugin)).insert_resource(KeysCaptured(captured));
+    app.add_plugins((bevy::input::InputPlugin, InputPlugin)).insert_resource(PanelOpen(captured));
     app.world_mut().write_message_batch(keys);
     app.update();
     app.world_mut().resource_mut::<Messages<Action>>().drain().collect()

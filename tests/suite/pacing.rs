@@ -38,10 +38,10 @@ fn an_explicit_rate_is_held_as_given() {
     }
 }
 
-/// The steps taken in two minutes by a machine whose frames take `cost` at each.
-fn steps(governor: &mut Governor, cost: [f64; 3], on_battery: bool) -> Vec<Step> {
+/// The steps taken in some `minutes` by a machine whose frames take `cost` at each.
+fn steps(governor: &mut Governor, cost: [f64; 3], on_battery: bool, minutes: f64) -> Vec<Step> {
     let (mut steps, mut now) = (vec![governor.step()], 0.0);
-    while now < 120.0 {
+    while now < minutes * 60.0 {
         let fps = Pace::new(60.0, 0, governor.step() == Step::HalfRate).fps;
         let hiccup = if now % 10.0 < 0.1 { 0.25 } else { 0.0 };
         let frame = (cost[governor.step() as usize] + hiccup).max(1.0 / fps);
@@ -56,14 +56,28 @@ fn steps(governor: &mut Governor, cost: [f64; 3], on_battery: bool) -> Vec<Step>
 #[test]
 fn auto_steps_down_only_as_far_as_needed_and_never_hunts() {
     use Step::*;
-    assert_eq!(steps(&mut Governor::default(), [0.005; 3], false), [Full]);
-    assert_eq!(steps(&mut Governor::default(), [0.025, 0.012, 0.012], false), [Full, CheapBloom]);
-    assert_eq!(steps(&mut Governor::default(), [0.03, 0.025, 0.025], false), [Full, CheapBloom, HalfRate]);
+    assert_eq!(steps(&mut Governor::default(), [0.005; 3], false, 9.0), [Full]);
+    assert_eq!(steps(&mut Governor::default(), [0.025, 0.012, 0.012], false, 9.0), [Full, CheapBloom]);
+    assert_eq!(
+        steps(&mut Governor::default(), [0.03, 0.025, 0.025], false, 9.0),
+        [Full, CheapBloom, HalfRate]
+    );
 }
 
 #[test]
 fn auto_eases_off_on_battery_and_returns_on_mains() {
     let mut governor = Governor::default();
-    assert_eq!(steps(&mut governor, [0.005; 3], true), [Step::Full, Step::CheapBloom, Step::HalfRate]);
-    assert_eq!(steps(&mut governor, [0.005; 3], false), [Step::HalfRate, Step::Full]);
+    assert_eq!(steps(&mut governor, [0.005; 3], true, 9.0), [Step::Full, Step::CheapBloom, Step::HalfRate]);
+    assert_eq!(steps(&mut governor, [0.005; 3], false, 9.0), [Step::HalfRate, Step::Full]);
+}
+
+#[test]
+fn auto_returns_after_a_slow_spell_and_tries_ever_less_often_on_a_slow_machine() {
+    let mut governor = Governor::default();
+    for _spell in 0..3 {
+        assert_eq!(steps(&mut governor, [0.1; 3], false, 1.0).last(), Some(&Step::HalfRate));
+        assert_eq!(steps(&mut governor, [0.005; 3], false, 25.0), [Step::HalfRate, Step::Full]);
+    }
+    let day = steps(&mut governor, [0.025, 0.012, 0.012], false, 24.0 * 60.0);
+    assert_eq!(day.iter().filter(|step| **step == Step::Full).count(), 1 + 7);
 }

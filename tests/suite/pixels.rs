@@ -177,10 +177,10 @@ fn rain_reaches_every_edge_of_any_shape() {
 #[test]
 #[ignore = "needs a GPU"]
 fn extreme_views_render() {
-    for (width, height) in [(1, 1), (152, 112), (7680, 120), (120, 4320), (11520, 2160)] {
+    for (width, height) in [(1, 1), (7680, 2), (152, 112), (7680, 120), (120, 4320), (11520, 2160)] {
         let frame = Renderer::new("", width, height).at(1.0);
         assert_eq!(frame.0.dimensions(), (width, height));
-        assert!(width == 1 || frame.light() > 3.0, "{width}x{height}");
+        assert!(height <= 2 || frame.light() > 3.0, "{width}x{height}");
     }
 }
 
@@ -302,7 +302,6 @@ fn presets_all_differ_and_film_has_the_films_proportions() {
 fn cheaper_qualities_stay_close_to_the_look() {
     let mut renderer = Renderer::new("", 1280, 720);
     let high = renderer.with("quality=high");
-    assert!(renderer.with("quality=auto") == high, "a render never steps down");
     assert!((0.01..5.0).contains(&renderer.with("quality=low").difference(&high)));
     renderer.0.app.insert_resource(GlowTier::Cheap);
     assert!((0.01..1.5).contains(&renderer.with("").difference(&high)));

@@ -71,6 +71,7 @@ fn assert_no_flashing(seconds: usize, width: u32, height: u32) {
         let in_second = |second: &[Vec<f32>]| {
             (0..second[0].len()).map(|patch| swings(second.iter().map(|frame| frame[patch]))).max().unwrap()
         };
+        assert!(frames.iter().all(|frame| frame.iter().any(|level| *level > 0.1)), "{look} is black");
         let worst = frames.windows(FPS).map(in_second).max().unwrap();
         println!("{look:18} keys held: {keys_held:5}  most swings in a second: {worst}");
         assert!(worst <= 6, "{look}: more than three flashes in a second");
@@ -108,7 +109,7 @@ fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
         let (darkest, bright) =
             history.iter().fold((0, 0), |worst, pixel| (worst.0.max(pixel.0), worst.1.max(pixel.1)));
         println!("{look:22} darkest at worst: {darkest:3}  bright for at most {}%", 100 * bright / samples);
-        assert!(darkest <= 32 && bright * 2 < samples, "{look}");
+        assert!(darkest <= 32 && bright > 0 && bright * 2 < samples, "{look}");
     }
 }
 

@@ -67,6 +67,7 @@ fn mistakes_are_named_with_their_line_and_the_nearest_choice() {
         ("color = green", &["quotes"]),
         ("color = #00ff00", &["quotes"]),
         ("color = “red”", &["straight quotes"]),
+        ("color\u{a0}= 'red'", &["no-break space"]),
         ("clock = True", &["small letters"]),
         ("glyphs = ' '", &["at least one"]),
         (r#"font = "C:\Users\me\a.ttf""#, &["single quotes"]),
@@ -99,6 +100,9 @@ fn a_change_in_the_file_beats_an_earlier_hotkey() {
     let mut layers = edited(load("density = 2").unwrap(), "preset=film density=7 color=red");
     layers.reload(load("density = 3").unwrap().file);
     assert_eq!(layers.resolve(), settings("density=3 color=red"));
+    layers.edit_all_to_defaults();
+    layers.reload(load("preset = 'film'").unwrap().file);
+    assert_eq!(layers.resolve(), settings("preset=film"));
 }
 
 #[test]

@@ -1,32 +1,26 @@
 //! A child of another program's X11 window.
 
-use std::{num::NonZeroU32, ptr::NonNull};
+use std::num::NonZeroU32;
 
 use anyhow::{Context, Result};
 use bevy::math::UVec2;
-use raw_window_handle::{
-    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle, XcbDisplayHandle,
-    XcbWindowHandle,
-};
+use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 use x11rb::{
     connection::Connection,
     protocol::xproto::{ConfigureWindowAux, ConnectionExt, CreateWindowAux, StackMode, WindowClass},
-    xcb_ffi::XCBConnection,
 };
 
-use crate::saver::HostWindow;
+use crate::{platform::x11::XWindow, saver::HostWindow};
 
 pub struct Host {
-    connection: XCBConnection,
-    screen: usize,
     parent: u32,
-    child: NonZeroU32,
+    child: XWindow,
 }
 
 impl Host {
     pub fn attach(window: HostWindow) -> Result<Self> {
-        let (connection, screen) =
-            XCBConnection::connect(None).context("there is no X11 display for --root or --window-id")?;
+        let XWindow { connection, screen, .. } =
+            XWindow::root().context("there is no X11 display for --root or --window-id")?;
         let root = connection.setup().roots[screen].clone();
         let id = match window {
             HostWindow::Root => root.root.into(),
@@ -63,38 +57,34 @@ impl Host {
         // On the root, that keeps it under everything else.
         connection.configure_window(child.get(), &ConfigureWindowAux::new().stack_mode(StackMode::BELOW))?;
         connection.map_window(child.get())?.check()?;
-        Ok(Self { connection, screen, parent, child })
+        Ok(Self { parent, child: XWindow { connection, screen, id: child } })
     }
 
     /// `None` once the host's window has gone.
     pub fn size(&self) -> Option<UVec2> {
-        let geometry = self.connection.get_geometry(self.parent).ok()?.reply().ok()?;
+        let geometry = self.child.connection.get_geometry(self.parent).ok()?.reply().ok()?;
         Some(UVec2::new(geometry.width.into(), geometry.height.into()))
     }
 
     /// A failure means the host has gone, which [`Self::size`] reports.
     pub fn resize_child(&self, size: UVec2) {
         let size = ConfigureWindowAux::new().width(size.x).height(size.y);
-        _ = self.connection.configure_window(self.child.get(), &size).map(|request| request.check());
+        _ = self.child.connection.configure_window(self.child.id.get(), &size).map(|request| request.check());
     }
 
     pub fn handle_events(&self) {
-        while let Ok(Some(_)) = self.connection.poll_for_event() {}
+        while let Ok(Some(_)) = self.child.connection.poll_for_event() {}
     }
 }
 
 impl HasWindowHandle for Host {
     fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
-        // SAFETY: an X11 id is only a number; a dead one gives protocol errors.
-        Ok(unsafe { WindowHandle::borrow_raw(XcbWindowHandle::new(self.child).into()) })
+        self.child.window_handle()
     }
 }
 
 impl HasDisplayHandle for Host {
     fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
-        let display =
-            XcbDisplayHandle::new(NonNull::new(self.connection.get_raw_xcb_connection()), self.screen as i32);
-        // SAFETY: the connection stays open as long as `self`.
-        Ok(unsafe { DisplayHandle::borrow_raw(display.into()) })
+        self.child.display_handle()
     }
 }

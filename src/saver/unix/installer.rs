@@ -11,6 +11,7 @@ use super::program_list;
 use crate::{
     files::write_atomically,
     saver::host_files::{HACK_PATH, desktop_entry, options_xml},
+    settings::file::default_path,
 };
 
 const SYSTEM_XML: &str = "/usr/share/xscreensaver/config/matrix-rain.xml";
@@ -45,18 +46,24 @@ impl Places {
     }
 }
 
-pub fn install(settings: &Path) -> Result<String> {
+/// `config` is the settings file, if not the usual one.
+pub fn install(config: Option<&Path>) -> Result<String> {
     let (places, program) = (Places::find()?, quoted(&std::env::current_exe()?)?);
+    let settings = config.map_or_else(default_path, |path| Ok(path.into()))?;
+    let invocation = match config {
+        Some(path) => format!("{program} --config {}", quoted(path)?),
+        None => program.clone(),
+    };
     // The list gives a backslash a meaning of its own.
     ensure!(
-        !program.contains(['\\', '\n', '\t']),
-        "XScreenSaver cannot run {program}; move it to a plainer path"
+        !invocation.contains(['\\', '\n', '\t']),
+        "XScreenSaver cannot run {invocation}; move it to a plainer path"
     );
     // XScreenSaver looks for the first word as it stands, quotes and all.
     let launcher = if program.starts_with('/') && !program.contains(['\'', '"']) { "" } else { "env " };
-    let command = format!("{launcher}{program} --root");
+    let command = format!("{launcher}{invocation} --root");
     places.edit_list(|list| program_list::add(list, &encoding_rs::mem::decode_latin1(command.as_bytes())))?;
-    write_atomically(&places.desktop_entry, desktop_entry(Some(settings)).as_bytes())?;
+    write_atomically(&places.desktop_entry, desktop_entry(Some(&settings)).as_bytes())?;
     write_atomically(&places.xml, options_xml().as_bytes())?;
 
     let mut report =
@@ -72,7 +79,7 @@ pub fn install(settings: &Path) -> Result<String> {
             "\nFor xfce4-screensaver or mate-screensaver:\n  sudo install -D {program} {HACK_PATH}\n"
         );
     }
-    Ok(report + &format!("\nFor swayidle or hypridle, the command is:\n  {program} screensaver"))
+    Ok(report + &format!("\nFor swayidle or hypridle, the command is:\n  {invocation} screensaver"))
 }
 
 pub fn uninstall() -> Result<String> {

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use windows_registry::{CURRENT_USER, Type, Value};
 
 const DESKTOP: &str = r"Control Panel\Desktop";
@@ -39,7 +39,11 @@ impl Places {
     }
 }
 
-pub fn install(_settings: &Path) -> Result<String> {
+pub fn install(config: Option<&Path>) -> Result<String> {
+    ensure!(
+        config.is_none(),
+        "Windows passes no --config to a screensaver; put the settings in the file that `matrix-rain config path` names"
+    );
     let (places, program, desktop) = (Places::find()?, env::current_exe()?, CURRENT_USER.create(DESKTOP)?);
     fs::create_dir_all(&places.folder)?;
     if !is_same_file(&program, &places.saver) {

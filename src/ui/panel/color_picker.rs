@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{
-    Edit, Edits,
+    ControlFor, Edit,
     controls::{HEIGHT, Parent, row_of, spawn_offers},
     slider, text_field,
 };
@@ -22,14 +22,14 @@ pub enum Part {
     Swatch,
 }
 
-/// Not [`Edits`], which would make the sliders show the setting as a number.
+/// Not [`ControlFor`], which would make the sliders show the setting as a number.
 #[derive(Component)]
-pub struct Picks(Edits);
+pub struct Picks(ControlFor);
 
 pub fn spawn(parent: &mut Parent, setting: &'static Setting) {
     let slides = |part: Part| {
         let slide = move |change: On<ValueChange<f32>>, settings: Res<Settings>, mut commands: Commands| {
-            let color = color_of(Edits(setting), &settings);
+            let color = color_of(ControlFor(setting), &settings);
             let color = match part {
                 // White has no hue to turn.
                 Part::Hue => Hsva { hue: change.value, saturation: color.saturation.max(0.2), ..color },
@@ -37,7 +37,7 @@ pub fn spawn(parent: &mut Parent, setting: &'static Setting) {
             };
             commands.trigger(Edit(setting, Srgba::from(color).to_hex()));
         };
-        (part, Picks(Edits(setting)), observe(slide))
+        (part, Picks(ControlFor(setting)), observe(slide))
     };
     let rainbow = (0..=6).map(|sixth| Color::hsv(sixth as f32 * 60.0 % 360.0, 1.0, 1.0)).collect();
     let swatch =
@@ -47,12 +47,12 @@ pub fn spawn(parent: &mut Parent, setting: &'static Setting) {
     parent.spawn((slider::new(0.0, 1.0, 0.05, vec![Color::WHITE, theme::ACCENT]), slides(Part::Saturation)));
     parent.spawn((
         Node { margin: UiRect::bottom(px(12)), ..row_of(8.0) },
-        children![text_field::new(setting), (swatch, Part::Swatch, Picks(Edits(setting)))],
+        children![text_field::new(setting), (swatch, Part::Swatch, Picks(ControlFor(setting)))],
     ));
 }
 
-fn color_of(edits: Edits, settings: &Settings) -> Hsva {
-    edits.value(settings).parse().unwrap_or(Paint::GREEN).at(0.0).into()
+fn color_of(control: ControlFor, settings: &Settings) -> Hsva {
+    control.value(settings).parse().unwrap_or(Paint::GREEN).at(0.0).into()
 }
 
 pub fn refresh(

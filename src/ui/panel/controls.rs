@@ -1,4 +1,4 @@
-//! A row for each setting, and the simple controls: buttons, choices and switches.
+//! The simple controls: buttons, choices and switches.
 
 use bevy::{
     ecs::relationship::RelatedSpawnerCommands,
@@ -9,19 +9,15 @@ use bevy::{
     ui_widgets::{Activate, Button, Checkbox, ValueChange, observe},
 };
 
-use super::{Edit, Edits, color_picker, slider, text_field};
+use super::{ControlFor, Edit};
 use crate::{
-    settings::{Setting, Settings, glyph_set::GlyphSet, kind::Kind},
+    settings::{Setting, Settings},
     ui::theme,
 };
 
 pub const HEIGHT: f32 = 28.0;
-const LABEL_WIDTH: f32 = 124.0;
 
 pub type Parent<'a> = RelatedSpawnerCommands<'a, ChildOf>;
-
-#[derive(Component)]
-pub struct Row;
 
 /// Whether a button is drawn as the chosen one.
 #[derive(Component, PartialEq)]
@@ -30,32 +26,6 @@ pub struct Lit(pub bool);
 /// The value that a button gives its setting.
 #[derive(Component)]
 pub struct Offer(&'static str);
-
-pub fn spawn_row(page: &mut Parent, setting: &'static Setting) {
-    page.spawn((Row, Edits(setting), Hovered::default(), Node::default())).with_children(|row| {
-        let label =
-            Node { width: px(LABEL_WIDTH), flex_shrink: 0.0, margin: UiRect::top(px(4)), ..default() };
-        row.spawn((theme::text(setting.name(), theme::TEXT), TextLayout::no_wrap(), label));
-        let stack = Node {
-            flex_direction: FlexDirection::Column,
-            flex_grow: 1.0,
-            min_width: px(0),
-            row_gap: px(4),
-            ..default()
-        };
-        row.spawn(stack).with_children(|stack| match setting.kind {
-            Kind::Number(range) => slider::spawn_for_number(stack, setting, range),
-            Kind::Switch => _ = stack.spawn(switch(setting)),
-            Kind::Choice(names) => spawn_offers(stack, setting, names),
-            Kind::Paint => color_picker::spawn(stack, setting),
-            Kind::Glyphs => {
-                spawn_offers(stack, setting, GlyphSet::NAMES);
-                stack.spawn(text_field::new(setting));
-            }
-            Kind::Message | Kind::File => _ = stack.spawn(text_field::new(setting)),
-        });
-    });
-}
 
 pub fn row_of(gap: f32) -> Node {
     Node { column_gap: px(gap), align_items: AlignItems::Center, min_height: px(HEIGHT), ..default() }
@@ -85,13 +55,13 @@ pub fn spawn_offers(parent: &mut Parent, setting: &'static Setting, names: &[&'s
                 let choose = move |_: On<Activate>, mut commands: Commands| {
                     commands.trigger(Edit(setting, name.into()))
                 };
-                row.spawn((button(name), Edits(setting), Offer(name), observe(choose)));
+                row.spawn((button(name), ControlFor(setting), Offer(name), observe(choose)));
             }
         });
     }
 }
 
-fn switch(setting: &'static Setting) -> impl Bundle {
+pub fn switch(setting: &'static Setting) -> impl Bundle {
     let track = Node {
         width: px(44),
         height: px(22),
@@ -106,7 +76,7 @@ fn switch(setting: &'static Setting) -> impl Bundle {
     };
     (
         Checkbox,
-        Edits(setting),
+        ControlFor(setting),
         focusable(),
         track,
         observe(flip),
@@ -116,14 +86,17 @@ fn switch(setting: &'static Setting) -> impl Bundle {
 
 pub fn refresh(
     mut commands: Commands,
-    mut buttons: Query<(&mut Lit, Option<(&Edits, &Offer)>, &Hovered, &mut BackgroundColor, &Children)>,
-    mut switches: Query<(Entity, &Edits, &mut Node, &mut BackgroundColor), (With<Checkbox>, Without<Lit>)>,
+    mut buttons: Query<(&mut Lit, Option<(&ControlFor, &Offer)>, &Hovered, &mut BackgroundColor, &Children)>,
+    mut switches: Query<
+        (Entity, &ControlFor, &mut Node, &mut BackgroundColor),
+        (With<Checkbox>, Without<Lit>),
+    >,
     mut labels: Query<&mut TextColor>,
     settings: Res<Settings>,
 ) {
     for (mut lit, offer, hovered, mut background, children) in &mut buttons {
-        if let Some((edits, offer)) = offer {
-            lit.0 = edits.value(&settings) == offer.0;
+        if let Some((control, offer)) = offer {
+            lit.0 = control.value(&settings) == offer.0;
         }
         let (fill, ink) = match (lit.0, hovered.get()) {
             (true, _) => (theme::ACCENT, Color::BLACK),
@@ -135,8 +108,8 @@ pub fn refresh(
             label.set_if_neq(TextColor(ink));
         }
     }
-    for (entity, edits, node, mut background) in &mut switches {
-        let is_on = edits.value(&settings) == "true";
+    for (entity, control, node, mut background) in &mut switches {
+        let is_on = control.value(&settings) == "true";
         background.0 = if is_on { theme::ACCENT.darker(0.2) } else { theme::LINE };
         let side = if is_on { JustifyContent::End } else { JustifyContent::Start };
         if node.map_unchanged(|node| &mut node.justify_content).set_if_neq(side) {

@@ -8,8 +8,9 @@ use bevy::{
 };
 
 use super::{
-    Edits, Ending, Panel,
-    controls::{self, Lit, button, row_of},
+    ControlFor, Ending, Panel, Problems,
+    controls::{Lit, button, row_of},
+    row::{self, Row},
 };
 use crate::{
     settings::{Group, layers::Layers},
@@ -57,7 +58,9 @@ pub fn spawn(commands: &mut Commands) {
         card.spawn(Node { margin: UiRect::vertical(px(6)), ..row_of(6.0) }).with_children(|tabs| {
             for group in Group::ALL {
                 let turn_to = move |_: On<Activate>, mut panel: ResMut<Panel>| {
-                    (panel.page, panel.problem) = (group, None)
+                    if panel.page != group {
+                        (panel.page, panel.problems) = (group, default());
+                    }
                 };
                 tabs.spawn((button(format!("{group:?}")), Tab(group), observe(turn_to)))
                     .insert_if(AutoFocus, || group == Group::Rain);
@@ -82,7 +85,7 @@ pub fn spawn(commands: &mut Commands) {
 
 fn reset(_: On<Activate>, mut layers: ResMut<Layers>, mut panel: ResMut<Panel>, mut page: Single<&mut Page>) {
     layers.edit_all_to_defaults();
-    (panel.problem, page.0) = (None, None);
+    (panel.problems, page.0) = (default(), None);
 }
 
 pub fn show_page(
@@ -100,7 +103,7 @@ pub fn show_page(
     }
     commands.entity(entity).despawn_children().with_children(|page| {
         for setting in panel.page.settings() {
-            controls::spawn_row(page, setting);
+            row::spawn(page, setting);
         }
     });
 }
@@ -108,7 +111,7 @@ pub fn show_page(
 /// Shows what is wrong or, if nothing is, the help for the row in use.
 pub fn show_status(
     status: Single<(&mut Text, &mut TextColor), With<Status>>,
-    rows: Query<(&Edits, &Hovered), With<controls::Row>>,
+    rows: Query<(&ControlFor, &Hovered), With<Row>>,
     parents: Query<&ChildOf>,
     focus: Res<InputFocus>,
     panel: Res<Panel>,
@@ -116,9 +119,10 @@ pub fn show_status(
 ) {
     let focused = || parents.iter_ancestors(focus.get()?).find_map(|ancestor| rows.get(ancestor).ok());
     let row = rows.iter().find(|(_, hovered)| hovered.get()).or_else(focused);
-    let (words, color) = match panel.problem.as_ref().map(|problem| &problem.text).or(refusal.0.as_ref()) {
+    let Problems { typed, other } = &panel.problems;
+    let (words, color) = match typed.values().chain(other).chain(&refusal.0).next() {
         Some(problem) => (shorten(problem), theme::WARNING),
-        None => (row.map_or(KEYS.into(), |(edits, _)| format!("{}.", edits.0.help())), theme::MUTED),
+        None => (row.map_or(KEYS.into(), |(control, _)| format!("{}.", control.0.help())), theme::MUTED),
     };
     let (mut text, mut text_color) = status.into_inner();
     text.set_if_neq(Text(words));

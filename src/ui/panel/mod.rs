@@ -4,8 +4,11 @@ mod color_picker;
 mod controls;
 mod frame;
 mod keyboard;
+mod row;
 mod slider;
 mod text_field;
+
+use std::collections::BTreeMap;
 
 use anyhow::Context;
 use bevy::{
@@ -15,7 +18,7 @@ use bevy::{
 
 use super::OverlaySystems;
 use crate::{
-    input::{Action, KeysCaptured},
+    input::{Action, PanelOpen},
     outcome::{Notice, NoticeKind},
     settings::{
         Group, Setting, Settings, file,
@@ -47,13 +50,15 @@ pub struct Panel {
     page: Group,
     /// What Cancel goes back to.
     edits_before: Overrides,
-    problem: Option<Problem>,
+    problems: Problems,
 }
 
-struct Problem {
-    text: String,
-    /// Text that was typed but could not be taken, which Save must not pass over.
-    blocks_saving: bool,
+/// What is wrong on this page.
+#[derive(Default)]
+struct Problems {
+    /// By setting: text that was typed but could not be taken, which Save must not pass over.
+    typed: BTreeMap<String, String>,
+    other: Option<String>,
 }
 
 /// Makes Save and Cancel end the program, as a host's "Settings" button expects.
@@ -62,7 +67,7 @@ pub struct QuitWithPanel;
 
 /// The setting that a row or a control stands for.
 #[derive(Component, Clone, Copy)]
-struct Edits(&'static Setting);
+struct ControlFor(&'static Setting);
 
 #[derive(Event)]
 struct Edit(&'static Setting, String);
@@ -77,17 +82,17 @@ fn follow_actions(
     mut commands: Commands,
     mut actions: MessageReader<Action>,
     layers: Res<Layers>,
-    mut captured: ResMut<KeysCaptured>,
+    mut open: ResMut<PanelOpen>,
     mut focus_visible: ResMut<InputFocusVisible>,
 ) {
     for action in actions.read() {
         match action {
-            Action::OpenPanel if !captured.0 => {
-                (captured.0, focus_visible.0) = (true, true);
+            Action::OpenPanel if !open.0 => {
+                (open.0, focus_visible.0) = (true, true);
                 commands.insert_resource(Panel {
                     page: Group::Rain,
                     edits_before: layers.edits.clone(),
-                    problem: None,
+                    problems: default(),
                 });
                 frame::spawn(&mut commands);
             }
@@ -100,8 +105,11 @@ fn follow_actions(
 fn edit(edit: On<Edit>, mut layers: ResMut<Layers>, mut panel: If<ResMut<Panel>>) {
     let Edit(setting, text) = edit.event();
     let text = setting.parse_typed(text, ".".as_ref());
-    let refused = text.and_then(|text| layers.edit(setting, &text)).with_context(|| setting.name()).err();
-    panel.problem = refused.map(|cause| Problem { text: format!("{cause:#}"), blocks_saving: true });
+    panel.problems.other = None;
+    match text.and_then(|text| layers.edit(setting, &text)).with_context(|| setting.name()) {
+        Ok(()) => panel.problems.typed.remove(&setting.name()),
+        Err(cause) => panel.problems.typed.insert(setting.name(), format!("{cause:#}")),
+    };
 }
 
 fn collect_problems(
@@ -111,7 +119,7 @@ fn collect_problems(
 ) {
     for notice in notices.read().filter(|notice| notice.kind == NoticeKind::Problem) {
         if let Some(panel) = panel.as_mut().filter(|_| refusal.0.as_ref() != Some(&notice.text)) {
-            panel.problem = Some(Problem { text: notice.text.clone(), blocks_saving: false });
+            panel.problems.other = Some(notice.text.clone());
         }
     }
 }
@@ -129,14 +137,18 @@ fn end(
 ) {
     if *ending == Ending::Cancel {
         layers.edits = panel.edits_before.clone();
-    } else if refusal.0.is_some() || panel.problem.as_ref().is_some_and(|problem| problem.blocks_saving) {
+    } else if refusal.0.is_some() || !panel.problems.typed.is_empty() {
         return;
     } else {
         let path = path.map_or_else(file::default_path, |path| Ok(path.0.clone()));
         match path.and_then(|path| Ok((save(&path, &layers.edits)?, path))).context("not saved") {
             Ok((saved, path)) => {
                 layers.file = saved;
-                notices.write(Notice::news(format!("Saved to {}", path.display())));
+                let left_out = match layers.flags_in_force().join(" ") {
+                    flags if flags.is_empty() => flags,
+                    flags => format!(", except what came from {flags}"),
+                };
+                notices.write(Notice::news(format!("Saved to {}{left_out}", path.display())));
             }
             Err(cause) => {
                 notices.write(Notice::problem(&cause));
@@ -146,14 +158,14 @@ fn end(
     }
     commands.entity(*root).despawn();
     commands.remove_resource::<Panel>();
-    commands.insert_resource(KeysCaptured(false));
+    commands.insert_resource(PanelOpen(false));
     commands.insert_resource(InputFocus::default());
     if quits.is_some() {
         commands.write_message(AppExit::Success);
     }
 }
 
-impl Edits {
+impl ControlFor {
     fn value(self, settings: &Settings) -> String {
         (self.0.get)(settings)
     }

@@ -9,7 +9,7 @@ use bevy::{
 };
 
 use super::{
-    Edit, Edits,
+    ControlFor, Edit,
     controls::{HEIGHT, Parent, focusable, row_of},
 };
 use crate::{
@@ -78,31 +78,31 @@ pub fn spawn_for_number(parent: &mut Parent, setting: &'static Setting, range: R
     parent.spawn(row_of(8.0)).with_children(|row| {
         row.spawn((
             new(0.0, (notches.len() - 1) as f32, 1.0, vec![theme::LINE, theme::ACCENT.darker(0.25)]),
-            Edits(setting),
+            ControlFor(setting),
             Notches(notches),
             observe(slide),
         ));
-        row.spawn((theme::text("", theme::ACCENT), readout, Edits(setting), Readout(range.unit)));
+        row.spawn((theme::text("", theme::ACCENT), readout, ControlFor(setting), Readout(range.unit)));
     });
 }
 
 pub fn refresh(
     mut commands: Commands,
-    numbers: Query<(Entity, &Edits, &Notches, &SliderValue)>,
-    mut readouts: Query<(&mut Text, &Edits, &Readout)>,
+    numbers: Query<(Entity, &ControlFor, &Notches, &SliderValue)>,
+    mut readouts: Query<(&mut Text, &ControlFor, &Readout)>,
     sliders: Query<(Entity, &SliderValue, &SliderRange), Changed<SliderValue>>,
     children: Query<&Children>,
     mut thumbs: Query<&mut Node, With<SliderThumb>>,
     settings: Res<Settings>,
 ) {
-    for (entity, edits, notches, shown) in &numbers {
-        let index = edits.value(&settings).parse().ok().and_then(|value| notches.nearest_to(value));
+    for (entity, control, notches, shown) in &numbers {
+        let index = control.value(&settings).parse().ok().and_then(|value| notches.nearest_to(value));
         if let Some(index) = index.filter(|&index| index as f32 != shown.0) {
             commands.entity(entity).insert(SliderValue(index as f32));
         }
     }
-    for (mut text, edits, Readout(unit)) in &mut readouts {
-        text.set_if_neq(Text(edits.value(&settings) + unit.symbol()));
+    for (mut text, control, Readout(unit)) in &mut readouts {
+        text.set_if_neq(Text(control.value(&settings) + unit.symbol()));
     }
     for (slider, value, range) in &sliders {
         let mut thumbs = thumbs.iter_many_mut(children.iter_descendants(slider));

@@ -8,7 +8,7 @@ use bevy::{
     ui_widgets::observe,
 };
 
-use super::{Edit, Edits, controls::focusable};
+use super::{ControlFor, Edit, controls::focusable};
 use crate::{
     settings::{Setting, kind::Kind, layers::Layers},
     ui::theme,
@@ -42,7 +42,7 @@ pub fn new(setting: &'static Setting) -> impl Bundle {
         TextLayout::linebreak(if is_message { LineBreak::WordOrCharacter } else { LineBreak::NoWrap }),
         (TextFont::from_font_size(theme::TEXT_SIZE), TextColor(theme::TEXT)),
         TextCursorStyle { color: theme::ACCENT, selection_color: theme::LINE, ..default() },
-        (theme::card(node), focusable(), Edits(setting), InStep::default(), observe(type_shifted_space)),
+        (theme::card(node), focusable(), ControlFor(setting), InStep::default(), observe(type_shifted_space)),
     )
 }
 
@@ -59,24 +59,24 @@ fn type_shifted_space(
     }
 }
 
-pub fn read_typing(mut commands: Commands, mut fields: Query<(&EditableText, &Edits, &mut InStep)>) {
-    for (field, edits, mut in_step) in &mut fields {
+pub fn read_typing(mut commands: Commands, mut fields: Query<(&EditableText, &ControlFor, &mut InStep)>) {
+    for (field, control, mut in_step) in &mut fields {
         let text = field.value().to_string();
         if text != in_step.text {
             (in_step.text, in_step.just_typed) = (text.clone(), true);
-            commands.trigger(Edit(edits.0, text));
+            commands.trigger(Edit(control.0, text));
         }
     }
 }
 
 /// Shows what was asked for even if it was refused, so that it can be put right.
-pub fn refresh(mut fields: Query<(&mut EditableText, &Edits, &mut InStep)>, layers: Res<Layers>) {
-    for (mut field, edits, mut in_step) in &mut fields {
+pub fn refresh(mut fields: Query<(&mut EditableText, &ControlFor, &mut InStep)>, layers: Res<Layers>) {
+    for (mut field, control, mut in_step) in &mut fields {
         let just_typed = std::mem::take(&mut in_step.just_typed);
         if in_step.value.is_some() && !layers.is_changed() {
             continue;
         }
-        let value = edits.value(&layers.resolve());
+        let value = control.value(&layers.resolve());
         if in_step.value.replace(value.clone()).as_ref() != Some(&value) && !just_typed {
             field.editor_mut().set_text(&value);
             field.queue_edit(TextEdit::TextEnd(false));

@@ -17,7 +17,9 @@ impl<'a> Driver<'a> {
     fn new(home: &'a Home) -> Self {
         let loader = success(Command::new("gcc").arg("-print-file-name=libvulkan.so.1"));
         let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/failing-driver.c");
-        let options = ["-Wall", "-Werror", "-shared", "-fPIC", "-o", "libvulkan.so.1", source];
+        // If it were ever unloaded, the real one would answer to its name.
+        let options =
+            ["-Wall", "-Werror", "-shared", "-fPIC", "-Wl,-z,nodelete", "-o", "libvulkan.so.1", source];
         success(home.program("gcc").args(options).arg(format!("-DREAL_LOADER={:?}", loader.trim())));
         Self(home)
     }
@@ -104,6 +106,16 @@ fn rain_returns_after_a_lost_surface() {
     }
     screen.shows_rain([0, 0, 640, 400]);
     assert_eq!(driver.devices_made(), 1);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn a_gpu_that_cannot_reach_the_display_is_passed_over_except_for_an_export() {
+    let screen = Screen::new("640x480");
+    let driver = Driver::new(&screen.home);
+    driver.begin("blind");
+    assert_mentions(&driver.start(screen.program(PROGRAM, "")).fails(), &["no usable GPU"]);
+    assert!(driver.start(screen.program(PROGRAM, "render a.png --size 64x64")).ends().success());
 }
 
 #[test]

@@ -182,6 +182,7 @@ fn long_trial_export_memory_is_flat() {
             peak = export.status("VmHWM").unwrap_or(peak);
             pause(0.05);
         }
+        assert!(export.ends().success());
         println!("{seconds} s: {peak} kB at the peak");
         peak
     };

@@ -64,6 +64,17 @@ fn a_failing_encoder_is_reported_and_the_old_file_survives() {
 }
 
 #[test]
+#[ignore = "needs a GPU and ffmpeg"]
+fn a_harmless_warning_from_the_encoder_loses_nothing() {
+    let home = Home::new();
+    let wrapper = home
+        .write("bin/ffmpeg", "#!/bin/sh\necho 'no version information' >&2\nexec /usr/bin/ffmpeg \"$@\"\n");
+    fs::set_permissions(wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    success(home.command("render a.mp4 --size 64x64 --duration 0.1").env("PATH", home.path("bin")));
+    assert_eq!(home.list(""), ["a.mp4", "bin"]);
+}
+
+#[test]
 #[ignore = "needs a GPU, ffmpeg and user namespaces"]
 fn a_full_disk_is_reported_and_leaves_nothing() {
     for name in ["a.mp4", "a.webm", "a.mov", "a.gif", "%d.png"] {
@@ -88,11 +99,12 @@ fn a_terminal_that_takes_no_more_stops_nothing() {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn on_a_terminal_an_export_shows_progress_and_says_what_it_wrote() {
+fn on_a_terminal_an_export_shows_progress_and_says_what_it_used_and_wrote() {
+    let home = Home::new();
+    home.write(".config/matrix-rain/settings.toml", "color = 'red'");
     let line = format!("'{PROGRAM}' render %d.png --size 64x64 --duration 1");
-    let shown =
-        success(Home::new().program("script").env("TERM", "xterm").args(["-qe", "/dev/null", "-c", &line]));
-    assert_mentions(&shown, &["/60 frames", "Wrote %d.png: 64x64, 60 frames"]);
+    let shown = success(home.program("script").env("TERM", "xterm").args(["-qe", "/dev/null", "-c", &line]));
+    assert_mentions(&shown, &["only with --config", "/60 frames", "Wrote %d.png: 64x64, 60 frames"]);
 }
 
 pub fn assert_no_catching_up(stopped_seconds: f64) {

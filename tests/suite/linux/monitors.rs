@@ -21,6 +21,17 @@ fn our_windows(screen: &Screen) -> usize {
 
 #[test]
 #[ignore = "needs an X server"]
+fn a_mirror_of_the_primary_gets_no_window_of_its_own() {
+    let screen = Screen::new("640x480,640x480,640x480");
+    screen.run("xrandr --output DUMMY1 --primary --output DUMMY2 --same-as DUMMY1");
+    let _app = screen.start("--glow 0");
+    screen.shows_rain([0, 0, 640, 480]);
+    screen.shows_rain([640, 0, 640, 480]);
+    assert_eq!(our_windows(&screen), 2);
+}
+
+#[test]
+#[ignore = "needs an X server"]
 fn both_monitors_fill_and_either_can_be_unplugged() {
     for mode in ["each", "span"] {
         let screen = Screen::new(MIXED);

@@ -1,7 +1,7 @@
 //! The settings panel, in a 1280x720 window.
 
-use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
-use crate::support::{PROGRAM, frame::Frame};
+use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, is_warning, pause};
+use crate::support::PROGRAM;
 
 const FILE: &str = ".config/matrix-rain/settings.toml";
 const RAIN: Area = [560, 0, 660, 640];
@@ -23,10 +23,6 @@ fn press(screen: &Screen, keys: &str) {
 
 fn is_closed(screen: &Screen) {
     screen.shows("no panel", PANEL, |frame| !has_overlay(frame));
-}
-
-fn is_warning(frame: &Frame) -> bool {
-    frame.count(|[red, green, blue]| red > 200 && green > 150 && blue < 20) > 100
 }
 
 #[test]
@@ -81,6 +77,21 @@ fn it_works_by_keyboard_at_double_scale_and_typing_triggers_no_hotkey() {
 
 #[test]
 #[ignore = "needs an X server"]
+fn a_burst_of_keys_is_taken_in_order() {
+    let screen = Screen::new("1280x720");
+    screen.home.write(FILE, "glyphs = 'hex'\n");
+    let mut app = screen.start(&format!("settings --then-quit {LIGHT}"));
+    screen.shows("the panel", PANEL, has_overlay);
+    // Down passes whole lines: the tabs, then two of glyph sets.
+    press(&screen, "Right Right Right space Down Down Down");
+    screen.run("xdotool key --delay 0 ctrl+a x y Tab Tab shift+Tab space shift+Tab z");
+    press(&screen, "Tab Tab Tab Tab Tab Tab Tab Tab Tab Tab Return");
+    assert!(app.ends().success());
+    assert_eq!(screen.home.read(FILE), "glyphs = \"xyz\"\nmirror = false\n");
+}
+
+#[test]
+#[ignore = "needs an X server"]
 fn cancel_restores_and_reset_returns_to_the_defaults() {
     let screen = Screen::new("1280x720");
     screen.home.write(FILE, "color = 'red'\n");
@@ -109,6 +120,8 @@ fn save_refuses_a_bad_value() {
     screen.click(178, TABS_Y);
     screen.click(350, 268);
     screen.run("xdotool type --delay 150 xx");
+    // An edit to another setting must not make it forget.
+    screen.click(262, 316);
     screen.click(425, BUTTONS_Y);
     screen.shows("why not", [30, 550, 480, 60], is_warning);
     assert!(!screen.home.path(FILE).exists());

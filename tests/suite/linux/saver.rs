@@ -178,6 +178,17 @@ fn install_and_uninstall_keep_the_rest_of_the_users_configuration() {
 }
 
 #[test]
+fn install_passes_on_a_named_settings_file() {
+    let home = Home::new();
+    let named = format!("--config '{}'", home.path("my rain.toml").display());
+    assert_mentions(
+        &home.succeeds("screensaver install --config my~rain.toml"),
+        &[&format!("{named} screensaver")],
+    );
+    assert_mentions(&home.read(".xscreensaver"), &[&format!("{named} --root")]);
+}
+
+#[test]
 fn uninstall_keeps_a_later_saver_selected() {
     let home = Home::new();
     home.write(".xscreensaver", "selected:\t2\nprograms: \\\n a \\n\\\n GL: \"Matrix Rain\" matrix-rain --root --clock \\n\\\n b \\n\n");

@@ -1,6 +1,6 @@
 //! Every key and the mouse, in a real window.
 
-use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
+use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, is_warning, pause};
 use crate::support::{PROGRAM, assert_mentions, frame::Frame};
 
 const WHOLE: Area = [0, 0, 960, 600];
@@ -33,13 +33,17 @@ fn overlays_and_colors_answer_their_keys_while_paused() {
         screen.keys(key);
         screen.shows("the same paused rain", WHOLE, |frame| *frame == paused);
     }
-    for channel in [2, 0, 0, 1, 1] {
+    for channel in [2, 0, 0] {
         let before = screen.grab([0, 0, 960, 500]);
         screen.keys("c");
-        screen.shows("the next color", [0, 0, 960, 500], |frame| {
-            channel == 1 || (is_mostly(channel)(frame) && *frame != before)
-        });
+        screen
+            .shows("the next color", [0, 0, 960, 500], |frame| is_mostly(channel)(frame) && *frame != before);
     }
+    let amber = screen.settled(WHOLE);
+    screen.keys("c");
+    screen.shows("a caption", BOTTOM, has_overlay);
+    assert!(![&amber, &paused].contains(&&screen.settled(WHOLE)), "the cycle has a color of its own");
+    screen.keys("c");
     screen.shows("green again", WHOLE, |frame| *frame == paused);
     screen.keys("space");
     screen.shows_rain(WHOLE);
@@ -133,15 +137,15 @@ fn the_window_drags_resizes_minimises_and_remembers_its_place() {
 #[test]
 #[ignore = "needs an X server"]
 fn alt_enter_keeps_the_rain() {
-    let screen = Screen::new("960x600");
-    let _app = screen.rain("");
+    let (screen, whole) = (Screen::new("1360x765"), [0, 0, 1360, 765]);
+    let _app = screen.rain("--glow 0");
     screen.keys("space");
-    let before = screen.settled(WHOLE);
-    screen.keys("alt+Return");
-    pause(1.0);
-    screen.keys("alt+Return");
-    pause(1.0);
-    screen.shows("the same rain", WHOLE, |frame| *frame == before);
+    let before = screen.settled(whole);
+    for size in [[1280, 720], [1360, 765]] {
+        screen.keys("alt+Return");
+        eventually("the other mode", || screen.window()[2..] == size);
+    }
+    screen.shows("the same rain", whole, |frame| *frame == before);
 }
 
 #[test]
@@ -198,7 +202,6 @@ fn f12_saves_a_screenshot() {
 #[ignore = "needs an X server"]
 fn saving_the_file_changes_the_rain_and_a_broken_one_gets_a_caption() {
     let screen = Screen::new("960x600");
-    let is_warning = |frame: &Frame| frame.count(|pixel| pixel == [255, 191, 0]) > 100;
     let file = ".config/matrix-rain/settings.toml";
     screen.home.write(file, "colr = 'red'");
     let _app = screen.rain("");
@@ -213,6 +216,20 @@ fn saving_the_file_changes_the_rain_and_a_broken_one_gets_a_caption() {
         assert_eq!(screen.home.read(file), broken);
         screen.keys("plus");
         screen.settled(WHOLE);
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn a_missing_picture_at_start_leaves_the_other_settings_in_force() {
+    let screen = Screen::new("960x600");
+    screen.home.write("mine.toml", "color = 'blue'\npicture = 'gone.png'");
+    for mode in ["screensaver", ""] {
+        let _app = screen.start(&format!("{mode} --config mine.toml"));
+        screen.shows("blue", WHOLE, is_mostly(2));
+        if mode.is_empty() {
+            screen.shows("a warning", WHOLE, is_warning);
+        }
     }
 }
 
@@ -239,6 +256,7 @@ fn fps_caps_the_frame_rate() {
     let mut frames: Vec<Frame> = (0..60).map(|_| (pause(0.05), screen.grab(area)).1).collect();
     frames.dedup();
     assert!(frames.len() as f64 <= 2.0 * start.elapsed().as_secs_f64() + 3.0, "{}", frames.len());
+    screen.shows_rain(area);
 }
 
 #[test]

@@ -1,0 +1,42 @@
+//! Bevy's widgets see each key with the focus of the frame's start and the modifiers of its end. In a
+//! slow frame, Ctrl+A types an "a", and what follows a Tab goes to the old control. So keys that
+//! would be misread wait for the next frame. No upstream issue is known.
+//!
+//! Tested by `a_burst_of_keys_is_taken_in_order`.
+
+use std::collections::VecDeque;
+
+use bevy::{
+    ecs::message::MessageCursor,
+    input::{
+        InputSystems,
+        keyboard::{Key, KeyboardInput},
+    },
+    prelude::*,
+    window::RequestRedraw,
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, ration_keys.before(InputSystems));
+}
+
+fn ration_keys(
+    mut keys: ResMut<Messages<KeyboardInput>>,
+    mut cursor: Local<MessageCursor<KeyboardInput>>,
+    mut waiting: Local<VecDeque<KeyboardInput>>,
+    mut redraw: MessageWriter<RequestRedraw>,
+) {
+    waiting.extend(cursor.read(&keys).cloned());
+    let is_modifier = |key: &KeyboardInput| matches!(key.logical_key, Key::Shift | Key::Control);
+    let must_wait = |(earlier, key): (&KeyboardInput, &KeyboardInput)| {
+        is_modifier(key) || (earlier.logical_key == Key::Tab && earlier.state.is_pressed())
+    };
+    let count =
+        waiting.iter().zip(waiting.iter().skip(1)).position(must_wait).map_or(waiting.len(), |last| last + 1);
+    keys.clear();
+    keys.write_batch(waiting.drain(..count));
+    cursor.clear(&keys);
+    if !waiting.is_empty() {
+        redraw.write(RequestRedraw);
+    }
+}
