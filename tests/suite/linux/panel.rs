@@ -82,12 +82,13 @@ fn a_burst_of_keys_is_taken_in_order() {
     screen.home.write(FILE, "glyphs = 'hex'\n");
     let mut app = screen.start(&format!("settings --then-quit {LIGHT}"));
     screen.shows("the panel", PANEL, has_overlay);
-    // Down passes whole lines: the tabs, then two of glyph sets.
-    press(&screen, "Right Right Right space Down Down Down");
+    // Down and Up pass whole lines: to the speed and back, then on to the field for glyphs.
+    screen.run("xdotool key --delay 0 Down Down Down Down Down Down Right Right Up Up Up Up Up Up");
+    press(&screen, "Left space Down Down Down");
     screen.run("xdotool key --delay 0 ctrl+a x y Tab Tab shift+Tab space shift+Tab z");
     press(&screen, "Tab Tab Tab Tab Tab Tab Tab Tab Tab Tab Return");
     assert!(app.ends().success());
-    assert_eq!(screen.home.read(FILE), "glyphs = \"xyz\"\nmirror = false\n");
+    assert_eq!(screen.home.read(FILE), "glyphs = \"xyz\"\nspeed = 1.5\nmirror = false\n");
 }
 
 #[test]
