@@ -37,11 +37,11 @@ pub struct Recovery {
 }
 
 /// Bevy calls this every frame until the answer is to recover.
-fn handle_loss(error: &RenderError, world: &mut World, render_world: &mut World) -> RenderErrorPolicy {
+fn handle_loss(_: &RenderError, world: &mut World, render_world: &mut World) -> RenderErrorPolicy {
     held_images::release(render_world);
     world.resource::<Progress>().restart();
     world.init_resource::<Recovery>();
-    match world.resource_scope(|world, mut recovery: Mut<Recovery>| recovery.reopen(error, world)) {
+    match world.resource_scope(|world, mut recovery: Mut<Recovery>| recovery.reopen(world)) {
         Ok(Some(gpu)) => return RenderErrorPolicy::Recover(gpu),
         // No frame is drawn meanwhile, so nothing else holds the loop back.
         Ok(None) => std::thread::sleep(Duration::from_millis(50)),
@@ -52,7 +52,7 @@ fn handle_loss(error: &RenderError, world: &mut World, render_world: &mut World)
 
 impl Recovery {
     /// `None` means not yet.
-    fn reopen(&mut self, error: &RenderError, world: &World) -> Result<Option<RenderCreation>> {
+    fn reopen(&mut self, world: &World) -> Result<Option<RenderCreation>> {
         let since_last_try = self.last_try.map_or(Duration::MAX, |tried| tried.elapsed());
         if since_last_try < RETRY_WAIT {
             return Ok(None);
@@ -62,9 +62,7 @@ impl Recovery {
         }
         ensure!(
             self.losses <= MOST_LOSSES,
-            "the GPU keeps failing ({:?} {}); update its driver, or try the other --gpu",
-            error.ty,
-            error.description
+            "the GPU keeps failing; update its driver, or try the other --gpu. RUST_LOG=warn shows its errors"
         );
         self.last_try = Some(Instant::now());
         let is_patient = self.down_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_OUTAGE;

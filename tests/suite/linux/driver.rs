@@ -122,12 +122,17 @@ fn a_gpu_that_cannot_reach_the_display_is_passed_over_except_for_an_export() {
 #[ignore = "needs an X server"]
 fn endless_loss_of_the_gpu_ends_with_a_message() {
     let screen = Screen::new("640x480");
-    assert_mentions(
-        &failure(
-            screen.program("timeout", "60").arg(PROGRAM).args(["--lose-gpu-every", "0"]).output().unwrap(),
-        ),
-        &["keeps failing", "driver"],
-    );
+    let driver = Driver::new(&screen.home);
+    let mut app = driver.start(screen.program(PROGRAM, ""));
+    screen.shows_rain(RAIN);
+    eventually("it gives up", || {
+        driver.begin("reset");
+        !app.is_running()
+    });
+    assert_mentions(&app.fails(), &["keeps failing", "driver"]);
+
+    let drilled = screen.program("timeout", "60").arg(PROGRAM).args(["--lose-gpu-every", "0"]).output();
+    assert_mentions(&failure(drilled.unwrap()), &["keeps failing"]);
 }
 
 #[test]
