@@ -91,7 +91,7 @@ fn living_app(cli: &Cli, forgiving: bool) -> Result<App> {
     }?;
     app.insert_resource(layers)
         .add_plugins((tuning::plugin, tuning::reload::plugin))
-        .add_plugins((recovery::plugin, workarounds::surface_plugin));
+        .add_plugins((recovery::plugin, workarounds::recovery_plugin));
     if let Ok(path) = cli.settings_path() {
         app.insert_resource(SettingsPath(path));
     }

@@ -7,6 +7,7 @@ pub mod hanabi_gate;
 pub mod held_images;
 mod lost_surfaces;
 pub mod overlay_refresh;
+mod stale_commands;
 mod stale_monitors;
 pub mod stale_view_targets;
 mod unplugged_windows;
@@ -15,9 +16,14 @@ mod x11_hotplug;
 
 use bevy::app::App;
 
-/// Those for any window, a host's included.
-pub fn surface_plugin(app: &mut App) {
-    app.add_plugins((doomed_frames::plugin, fresh_surfaces::plugin, lost_surfaces::plugin));
+/// Those that recovery from a failing driver needs.
+pub fn recovery_plugin(app: &mut App) {
+    app.add_plugins((
+        doomed_frames::plugin,
+        fresh_surfaces::plugin,
+        lost_surfaces::plugin,
+        stale_commands::plugin,
+    ));
 }
 
 /// Those for windows of our own.

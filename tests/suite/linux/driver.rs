@@ -94,6 +94,24 @@ fn it_waits_for_a_gpu_that_is_away_and_does_not_settle_for_software() {
 
 #[test]
 #[ignore = "needs an X server"]
+fn monitors_can_come_and_go_while_the_gpu_is_away() {
+    let screen = Screen::new("640x480,640x480");
+    let driver = Driver::new(&screen.home);
+    let _app = driver.start(screen.program(PROGRAM, ""));
+    let second = [640, 0, 640, 400];
+    screen.shows_rain(second);
+    for (change, left) in [("--off", RAIN), ("--mode monitor1 --pos 640x0", second)] {
+        driver.begin("unplugged");
+        driver.strike("reset");
+        screen.run(&format!("xrandr --fb 1280x480 --output DUMMY1 {change}"));
+        pause(2.0);
+        driver.end("unplugged");
+        screen.shows_rain(left);
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
 fn rain_returns_after_a_lost_surface() {
     let screen = Screen::new("640x480,640x480");
     let driver = Driver::new(&screen.home);
