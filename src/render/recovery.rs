@@ -54,18 +54,21 @@ impl Recovery {
     /// `None` means not yet.
     fn reopen(&mut self, world: &World) -> Result<Option<RenderCreation>> {
         let since_last_try = self.last_try.map_or(Duration::MAX, |tried| tried.elapsed());
+        let Some(down_since) = self.down_since else {
+            self.losses = if since_last_try < HEALTHY_SPELL { self.losses + 1 } else { 1 };
+            self.down_since = Some(Instant::now());
+            // The errors that a loss causes come a frame later, and must not count against a new device.
+            return Ok(None);
+        };
         if since_last_try < RETRY_WAIT {
             return Ok(None);
-        }
-        if self.down_since.is_none() {
-            self.losses = if since_last_try < HEALTHY_SPELL { self.losses + 1 } else { 1 };
         }
         ensure!(
             self.losses <= MOST_LOSSES,
             "the GPU keeps failing; update its driver, or try the other --gpu. RUST_LOG=warn shows its errors"
         );
         self.last_try = Some(Instant::now());
-        let is_patient = self.down_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_OUTAGE;
+        let is_patient = down_since.elapsed() < LONGEST_OUTAGE;
 
         // A software renderer is always there to take over, and would keep every core busy for good.
         let had_hardware = world.resource::<RenderAdapterInfo>().device_type != DeviceType::Cpu;
