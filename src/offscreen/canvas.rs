@@ -125,7 +125,7 @@ impl Canvas {
 
 fn check_size(device: &RenderDevice, size: UVec2) -> Result<()> {
     let limits = device.limits();
-    // The scene takes eight bytes a pixel.
+    // A frame comes back in one buffer, at four bytes a pixel. It may take half of the limit.
     let fitting = shrink_to_fit(size, limits.max_texture_dimension_2d, limits.max_buffer_size / 8);
     let UVec2 { x, y } = (fitting / 2 * 2).max(UVec2::splat(2));
     ensure!(fitting == size, "{}x{} is beyond this GPU's limit; --size {x}x{y} would do", size.x, size.y);

@@ -150,7 +150,7 @@ fn endless_loss_of_the_gpu_ends_with_a_message() {
     assert_mentions(&app.fails(), &["keeps failing", "driver"]);
 
     let drilled = screen.program("timeout", "60").arg(PROGRAM).args(["--lose-gpu-every", "0"]).output();
-    assert_mentions(&failure(drilled.unwrap()), &["keeps failing"]);
+    assert_mentions(&failure(drilled.unwrap()), &["keeps failing", "driver"]);
 }
 
 #[test]

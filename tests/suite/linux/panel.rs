@@ -1,7 +1,7 @@
 //! The settings panel, in a 1280x720 window.
 
-use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, is_warning, pause};
-use crate::support::PROGRAM;
+use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
+use crate::support::{PROGRAM, frame::Frame};
 
 const FILE: &str = ".config/matrix-rain/settings.toml";
 const RAIN: Area = [560, 0, 660, 640];
@@ -23,6 +23,10 @@ fn press(screen: &Screen, keys: &str) {
 
 fn is_closed(screen: &Screen) {
     screen.shows("no panel", PANEL, |frame| !has_overlay(frame));
+}
+
+fn is_warning(frame: &Frame) -> bool {
+    frame.count(|[red, green, blue]| red > 200 && green > 150 && blue < 20) > 100
 }
 
 #[test]

@@ -244,10 +244,6 @@ pub fn is_mostly(channel: usize) -> impl Fn(&Frame) -> bool {
     }
 }
 
-pub fn is_warning(frame: &Frame) -> bool {
-    frame.count(|[red, green, blue]| red > 200 && green > 150 && blue < 20) > 100
-}
-
 /// Whether any of the UI's cards is in the picture.
 pub fn has_overlay(frame: &Frame) -> bool {
     frame.count(|pixel| pixel == [1, 9, 5]) > 400

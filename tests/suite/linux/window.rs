@@ -1,10 +1,14 @@
 //! Every key and the mouse, in a real window.
 
-use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, is_warning, pause};
+use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
 use crate::support::{PROGRAM, assert_mentions, frame::Frame};
 
 const WHOLE: Area = [0, 0, 960, 600];
 const BOTTOM: Area = [0, 540, 960, 60];
+
+fn has_warning_caption(frame: &Frame) -> bool {
+    frame.count(|pixel| pixel == [255, 191, 0]) > 100
+}
 
 #[test]
 #[ignore = "needs an X server"]
@@ -205,14 +209,14 @@ fn saving_the_file_changes_the_rain_and_a_broken_one_gets_a_caption() {
     let file = ".config/matrix-rain/settings.toml";
     screen.home.write(file, "colr = 'red'");
     let _app = screen.rain("");
-    screen.shows("a warning at start", WHOLE, is_warning);
+    screen.shows("a warning at start", WHOLE, has_warning_caption);
     screen.keys("space");
     screen.home.write(file, "color = 'blue'");
     screen.shows("blue", WHOLE, is_mostly(2));
     screen.settled(WHOLE);
     for broken in ["color = 'bleu'", "color = 'blue'\nmessage = '漢'"] {
         screen.home.write(file, broken);
-        assert!(is_mostly(2)(&screen.shows("a warning", WHOLE, is_warning)));
+        assert!(is_mostly(2)(&screen.shows("a warning", WHOLE, has_warning_caption)));
         assert_eq!(screen.home.read(file), broken);
         screen.keys("plus");
         screen.settled(WHOLE);
@@ -228,7 +232,7 @@ fn a_missing_picture_at_start_leaves_the_other_settings_in_force() {
         let _app = screen.start(&format!("{mode} --config mine.toml"));
         screen.shows("blue", WHOLE, is_mostly(2));
         if mode.is_empty() {
-            screen.shows("a warning", WHOLE, is_warning);
+            screen.shows("a warning", WHOLE, has_warning_caption);
         }
     }
 }
