@@ -3,7 +3,7 @@
 
 @group(0) @binding(2) var atlas: texture_2d<f32>;
 
-// Lengths are in cells. These match src/artwork/distance_field.rs.
+// Lengths are in cells. These match src/content/distance_field.rs.
 const TILE_TEXELS = 96u;
 const TILE_SIDE = 1.5;
 const OUTSIDE = 0.25;

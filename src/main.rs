@@ -2,5 +2,5 @@
 #![windows_subsystem = "windows"]
 
 fn main() -> std::process::ExitCode {
-    matrix_rain::main()
+    matrix_rain::cli::main()
 }

@@ -5,7 +5,7 @@ use clap::{CommandFactory, ValueEnum};
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::{saver::host_files, settings::manual};
+use crate::{desktop::host_files, settings::manual};
 
 #[derive(ValueEnum, Clone, Copy, Debug)]
 pub enum Document {

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint, error::ErrorKind};
 
-use crate::settings::{SETTINGS, Setting, Settings, kind::Kind, layers::Overrides};
+use crate::settings::{SETTINGS, Setting, kind::Kind, overrides::Overrides};
 
 #[derive(Debug)]
 pub struct Flags(pub Overrides);
@@ -18,7 +18,7 @@ impl Args for Flags {
 }
 
 fn flag(setting: &'static Setting) -> Arg {
-    let default = (setting.get)(&Settings::default());
+    let default = setting.default_value();
     let help = match setting.kind {
         Kind::Switch if default == "true" => {
             format!("{} [on unless --no-{}]", setting.help(), setting.name())
@@ -31,7 +31,7 @@ fn flag(setting: &'static Setting) -> Arg {
         .global(true)
         .action(ArgAction::Set)
         .help(help)
-        .help_heading(format!("{:?}", setting.group))
+        .help_heading(setting.group.to_string())
         .value_parser(move |text: &str| {
             setting.parse_typed(text, ".".as_ref()).map_err(|cause| format!("{cause:#}"))
         });
@@ -40,7 +40,7 @@ fn flag(setting: &'static Setting) -> Arg {
         Kind::Switch => {
             flag.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
         }
-        Kind::Choice(_) => flag.value_name("NAME"),
+        Kind::Choice(_) | Kind::Look => flag.value_name("NAME"),
         Kind::Paint => flag.value_name("COLOR"),
         Kind::Glyphs => flag.value_name("SET"),
         Kind::Message => flag.value_name("TEXT"),

@@ -1,16 +1,20 @@
 //! The command line.
 
-pub mod documents;
+mod commands;
+mod documents;
 mod flags;
-mod meaning;
+mod info;
+mod resolve;
 mod spellings;
 mod tips;
 mod values;
 
-use std::{ffi::OsString, path::PathBuf, time::Duration};
+use std::{ffi::OsString, path::PathBuf, process::ExitCode, time::Duration};
 
 use bevy::math::UVec2;
 use clap::{Parser, Subcommand};
+
+use crate::platform::{self, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +38,7 @@ pub struct Cli {
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
     /// The settings file to use; render and bench read none without it
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", value_parser = values::absolute_path())]
     config: Option<PathBuf>,
     /// Draws as an XScreenSaver hack: in $XSCREENSAVER_WINDOW, or else on the root window
     #[arg(long)]
@@ -64,6 +68,8 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<SaverCommand>,
     },
+    /// Lists the built-in looks and your own
+    Looks,
     /// Finds, shows or resets the settings file
     Config {
         #[command(subcommand)]
@@ -90,11 +96,12 @@ pub enum Command {
 #[derive(clap::Args, Debug)]
 pub struct RenderArgs {
     /// A .png, numbered ones (frames/%05d.png), .mp4, .webm, .mov (ProRes) or .gif
+    #[arg(value_parser = values::path())]
     pub out: PathBuf,
     /// The moment to start from
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::seconds, allow_negative_numbers = true)]
     pub at: Duration,
-    /// Length of the video [default: 10, or 30 with --loop]
+    /// Length of the video, as in 90 or 1:30 [default: 10, or 30 with --loop]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
     pub duration: Option<Duration>,
     /// Makes the frame after the last exactly the first
@@ -130,9 +137,29 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
     Cli::try_parse_from(spellings::standardise(arguments)).map_err(tips::add_tip)
 }
 
-/// Whether a line that did not parse came from a screensaver host, which wants no dialogs.
-pub fn is_saver_line(arguments: Vec<OsString>) -> bool {
-    spellings::standardise(arguments)
-        .iter()
-        .any(|argument| argument == "screensaver" || argument == "--window-id")
+pub fn main() -> ExitCode {
+    platform::prepare();
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    // By its words, since a screensaver host wants no dialog even for a line that does not parse.
+    let words = spellings::standardise(arguments.clone());
+    let has = |wanted: [&str; 2]| words.iter().any(|word| wanted.iter().any(|wanted| word == wanted));
+    if has(["screensaver", "--window-id"]) && !has(["install", "uninstall"]) {
+        terminal::forbid_dialogs();
+    }
+    let cli = parse(arguments).unwrap_or_else(|usage| {
+        if usage.use_stderr() {
+            terminal::alert(&usage.to_string());
+        }
+        usage.exit()
+    });
+    // The engine panics on a missing system library or a driver that misbehaves.
+    std::panic::set_hook(Box::new(|panic| {
+        terminal::report_fatal(&format!(
+            "{panic}\nThis is unexpected. Please report it, with the output of `matrix-rain info`."
+        ));
+    }));
+    commands::run(&cli).unwrap_or_else(|error| {
+        terminal::report_fatal(&format!("{error:#}"));
+        ExitCode::FAILURE
+    })
 }

@@ -46,13 +46,19 @@ fn windows_saver_command(arguments: &[OsString]) -> Option<(usize, Vec<String>)>
     let Some(first) = arguments.first() else {
         return Path::new(program).extension()?.eq_ignore_ascii_case("scr").then(|| (0, settings()));
     };
-    let (letter, joined) = first.to_str()?.strip_prefix(['/', '-'])?.split_at_checked(1)?;
-    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let first = first.to_str()?;
+    let (letter, joined) = first.strip_prefix(['/', '-'])?.split_at_checked(1)?;
     let next = arguments.get(1).and_then(|next| next.to_str()).filter(|next| !next.starts_with('-'));
     let (used, window) = match (joined, next) {
         ("", Some(next)) => (2, next),
-        _ => (1, joined.strip_prefix(':').or(Some(joined).filter(|joined| is_number(joined)))?),
+        _ => (1, joined.strip_prefix(':').unwrap_or(joined)),
     };
+    // Windows passes only a window's number. `-c my.toml` and `-s 7` are guesses at other flags.
+    let takes_window = first.starts_with('/') || !letter.eq_ignore_ascii_case("s");
+    let is_window = window.is_empty() || (takes_window && window.bytes().all(|byte| byte.is_ascii_digit()));
+    if !is_window {
+        return None;
+    }
     let words = match letter.to_lowercase().as_str() {
         "s" => vec!["screensaver".into()],
         "c" => settings(),

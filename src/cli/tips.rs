@@ -20,6 +20,13 @@ pub fn add_tip(mut error: clap::Error) -> clap::Error {
             (_, Some("--fullscreen" | "--full-screen")) => {
                 "that is the default; --no-windowed overrides a saved setting".into()
             }
+            (_, Some(short)) if short.len() == 2 => match short.to_lowercase().as_str() {
+                "-a" => "flags are written in full: --alpha or --at".into(),
+                "-c" => "flags are written in full: --config, --color or --clock".into(),
+                "-p" => "flags are written in full: --preset, --picture or --particles".into(),
+                "-s" => "flags are written in full: --size, --speed or --seed".into(),
+                _ => return error,
+            },
             _ => return error,
         };
     error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));

@@ -1,8 +1,11 @@
 //! Parsers for the values of flags that are not settings.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use bevy::math::UVec2;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use crate::settings::spelling::expand_home;
 
 const LONGEST_SECONDS: f64 = 86_400.0;
 const NAMED_SIZES: [(&str, u32); 5] =
@@ -22,10 +25,29 @@ pub fn size(text: &str) -> Result<UVec2, String> {
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
-    (text.trim().trim_end_matches('s').parse().ok())
+    let parts: Option<Vec<f64>> =
+        text.trim().trim_end_matches('s').split(':').map(|part| part.parse().ok()).collect();
+    let is_clock_time = |parts: &Vec<f64>| {
+        let is_whole = |part: &f64| part.is_sign_positive() && part.fract() == 0.0;
+        parts.len() <= 3
+            && parts.iter().rev().skip(1).all(is_whole)
+            && parts[1..].iter().all(|part| (0.0..60.0).contains(part))
+    };
+    (parts.filter(is_clock_time))
+        .map(|parts| parts.iter().fold(0.0, |total, part| total * 60.0 + part))
         .filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds))
         .map(|seconds: f64| Duration::from_secs_f64(seconds.abs()))
-        .ok_or_else(|| format!("give a number of seconds from 0 to {LONGEST_SECONDS}"))
+        .ok_or_else(|| {
+            format!("give a number of seconds from 0 to {LONGEST_SECONDS}, or minutes and seconds as in 1:30")
+        })
+}
+
+pub fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(expand_home)
+}
+
+pub fn absolute_path() -> impl TypedValueParser<Value = PathBuf> {
+    path().try_map(std::path::absolute)
 }
 
 pub fn window_id(text: &str) -> Result<u64, String> {
@@ -35,4 +57,21 @@ pub fn window_id(text: &str) -> Result<u64, String> {
     id.ok()
         .filter(|&id| id != 0)
         .ok_or_else(|| format!("{text:?} is not a window id; give one in decimal, or in hex with 0x"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_is_seconds_or_a_clock_time() {
+        for (text, expected) in
+            [("90", 90.0), ("2.5s", 2.5), ("1:30", 90.0), ("01:00:02.5", 3602.5), ("90:00", 5400.0)]
+        {
+            assert_eq!(seconds(text), Ok(Duration::from_secs_f64(expected)));
+        }
+        for text in ["1:60", "1.5:00", "-0:30", "1:", "1:1:1:1", "25:00:00", "nan"] {
+            assert!(seconds(text).is_err(), "{text}");
+        }
+    }
 }

@@ -47,13 +47,15 @@ pub fn check(codec: Codec) -> Result<()> {
 }
 
 pub fn encode(plan: &Plan, codec: Codec, out: &Path, frames: impl Iterator<Item = RgbaImage>) -> Result<()> {
-    let size = plan.request.size;
+    let size = plan.job.size;
     let mut command = ffmpeg(&format!(
         "-f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0",
-        size.x, size.y, plan.fps
+        size.x,
+        size.y,
+        plan.fps.ratio()
     ));
     // Dark-biased quantisers and low rate factors keep dim trails from turning to blocks.
-    let options = match (codec, plan.request.alpha) {
+    let options = match (codec, plan.job.alpha) {
         (Codec::H264, _) => {
             "-pix_fmt yuv420p -crf 15 -x264-params aq-mode=3:chroma-qp-offset=-2 -movflags +faststart -f mp4"
         }

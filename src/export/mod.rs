@@ -1,6 +1,7 @@
-//! `matrix-rain render`: stills, numbered frames and video.
+//! `matrix-rain render`: stills, numbered frames and video. Also the benchmark.
 
 mod alpha;
+pub mod bench;
 mod ffmpeg;
 pub mod format;
 mod interrupt;
@@ -18,23 +19,27 @@ use anyhow::{Context, Result};
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub use plan::Request;
+pub use plan::Job;
 
 use crate::{
-    files::png_bytes, offscreen::Offscreen, outcome::tell, rain::clock::RainClock, settings::Settings,
+    app,
+    platform::{files::png_bytes, terminal::tell},
+    rain::clock::RainClock,
+    settings::Settings,
+    surface::offscreen::Offscreen,
 };
 use format::Format;
 use plan::Plan;
 use staging::Staging;
 
-pub fn render(request: Request, settings: Settings) -> Result<()> {
-    let plan = Plan::new(request, settings)?;
+pub fn render(job: Job, settings: Settings) -> Result<()> {
+    let plan = Plan::new(job, settings)?;
     if let Format::Video(codec) = plan.format {
         ffmpeg::check(codec)?;
     }
     Staging::check(&plan)?;
-    let Request { size, seed, .. } = plan.request;
-    let mut offscreen = Offscreen::new(plan.settings.clone(), size, seed, |app| {
+    let Job { size, seed, .. } = plan.job;
+    let mut offscreen = app::offscreen(plan.settings.clone(), size, seed, |app| {
         app.world_mut().resource_mut::<RainClock>().period = plan.period();
     })?;
     for notice in &plan.notices {
@@ -57,8 +62,8 @@ pub fn render(request: Request, settings: Settings) -> Result<()> {
     });
     // An interrupt also stops ffmpeg, and is the truer cause.
     interrupt::check()?;
-    written.with_context(|| format!("{} was not written", plan.request.out.display()))?;
-    staging.publish(&plan)?;
+    written.with_context(|| format!("{} was not written", plan.job.out.display()))?;
+    staging.publish(&plan)?.inspect(|leftovers| tell(leftovers));
     if io::stderr().is_terminal() {
         tell(format_args!("Wrote {}", plan.summary()));
     }
@@ -90,7 +95,7 @@ fn draw_frames(plan: &Plan, offscreen: &mut Offscreen, writer: mpsc::SyncSender<
 
 fn write_frames(plan: &Plan, staging: &Staging, frames: mpsc::Receiver<RgbaImage>) -> Result<()> {
     let frames = frames.into_iter().zip(0..).map(|(mut frame, index)| {
-        if plan.request.alpha {
+        if plan.job.alpha {
             alpha::lift_off_black(&mut frame, plan.color_of(index));
         }
         frame
@@ -99,7 +104,7 @@ fn write_frames(plan: &Plan, staging: &Staging, frames: mpsc::Receiver<RgbaImage
         Format::Video(codec) => ffmpeg::encode(plan, codec, &staging.path_of(0), frames),
         Format::Still | Format::Sequence => frames.zip(0..).try_for_each(|(frame, index)| {
             let frame = DynamicImage::from(frame);
-            let frame = if plan.request.alpha { frame } else { frame.into_rgb8().into() };
+            let frame = if plan.job.alpha { frame } else { frame.into_rgb8().into() };
             Ok(fs::write(staging.path_of(index), png_bytes(&frame)?)?)
         }),
     }

@@ -1,4 +1,4 @@
-//! Checks a request before any work starts, and works out its frames.
+//! Checks a job before any work starts, and works out its frames.
 
 use std::{path::PathBuf, time::Duration};
 
@@ -7,9 +7,9 @@ use bevy::{color::Srgba, math::UVec2};
 
 use super::format::{Codec, Format, numbered};
 use crate::{
-    offscreen::{USUAL_FPS, shrink_to_fit},
-    rain::{clock::color_phase, message::Programme},
-    settings::Settings,
+    rain::{clock::color_phase, message::Playlist},
+    settings::{Settings, frame_rate::FrameRate},
+    surface::offscreen::{USUAL_FPS, shrink_to_fit},
 };
 
 const SHORTEST_LOOP: f64 = 2.0;
@@ -17,7 +17,7 @@ const SHORTEST_LOOP: f64 = 2.0;
 const MOST_VIDEO_SIDE: u32 = 16_384;
 const MOST_VIDEO_PIXELS: u64 = 8192 * 4352;
 
-pub struct Request {
+pub struct Job {
     pub out: PathBuf,
     pub size: UVec2,
     pub seed: u64,
@@ -29,10 +29,12 @@ pub struct Request {
 }
 
 pub struct Plan {
-    pub request: Request,
+    pub job: Job,
     pub settings: Settings,
     pub format: Format,
-    pub fps: u32,
+    pub fps: FrameRate,
+    /// Frames are counted from time 0, so that separate ranges fit together.
+    pub first_frame: u64,
     pub frames: u32,
     /// A whole number of frames.
     seconds: f64,
@@ -40,35 +42,36 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(request: Request, mut settings: Settings) -> Result<Self> {
-        let format = Format::of(&request.out)?;
+    pub fn new(job: Job, mut settings: Settings) -> Result<Self> {
+        let format = Format::of(&job.out)?;
         let is_gif = format == Format::Video(Codec::Gif);
-        let fps = match settings.fps {
-            0 if is_gif => 25,
-            0 => USUAL_FPS,
-            fps => fps,
-        };
+        let fps = FrameRate::from_setting(settings.fps, if is_gif { 25 } else { USUAL_FPS });
         ensure!(
-            !is_gif || fps <= 50,
+            !is_gif || fps.per_second() <= 50.0,
             "browsers slow down a GIF above 50 frames a second; use --fps 50 or less"
         );
         ensure!(
-            format != Format::Still || request.duration.is_none() || request.looped,
+            format != Format::Still || job.duration.is_none() || job.looped,
             "one .png holds one frame; for --duration, number the frames, as in frames/%05d.png"
         );
         if let Format::Video(codec) = format {
-            check_video(codec, &request)?;
+            check_video(codec, &job)?;
         }
 
-        let asked = request
-            .duration
-            .map_or(if request.looped { 30.0 } else { 10.0 }, |duration| duration.as_secs_f64());
-        let frames = (asked * f64::from(fps)).round() as u32;
+        let duration = job.duration.unwrap_or(Duration::from_secs(if job.looped { 30 } else { 10 }));
+        let (asked, first_frame) = (duration.as_secs_f64(), fps.nearest_frame(job.at));
+        // Both ends are rounded, so that ranges which meet share no frame and miss none. A loop's
+        // length must not depend on where it starts.
+        let frames = if job.looped {
+            fps.nearest_frame(duration)
+        } else {
+            fps.nearest_frame(job.at + duration) - first_frame
+        } as u32;
         ensure!(frames > 0, "--duration {asked} is less than one frame at {fps} frames a second");
-        let seconds = f64::from(frames) / f64::from(fps);
+        let seconds = f64::from(frames) / fps.per_second();
 
         let mut notices = Vec::new();
-        if request.looped {
+        if job.looped {
             ensure!(asked >= SHORTEST_LOOP, "a loop needs --duration {SHORTEST_LOOP} or more");
             notices.extend(
                 std::mem::take(&mut settings.clock)
@@ -78,22 +81,26 @@ impl Plan {
                 std::mem::take(&mut settings.particles)
                     .then_some("Particles cannot repeat, so the loop leaves them out."),
             );
-            let needed = Programme::new(&settings).seconds();
+            let needed = Playlist::new(&settings).seconds();
             ensure!(
                 seconds >= needed,
                 "this loop is too short for its message; it needs --duration {needed} or more"
             );
         }
         let frames = if format == Format::Still { 1 } else { frames };
-        Ok(Self { request, settings, format, fps, frames, seconds, notices })
+        Ok(Self { job, settings, format, fps, first_frame, frames, seconds, notices })
     }
 
     pub fn period(&self) -> Option<f64> {
-        self.request.looped.then_some(self.seconds)
+        self.job.looped.then_some(self.seconds)
     }
 
     pub fn time_of(&self, frame: u32) -> Duration {
-        self.request.at + Duration::from_secs(frame.into()) / self.fps
+        if self.format == Format::Still {
+            self.job.at
+        } else {
+            self.fps.time_of(self.first_frame + u64::from(frame))
+        }
     }
 
     pub fn color_of(&self, frame: u32) -> Srgba {
@@ -101,7 +108,7 @@ impl Plan {
     }
 
     pub fn summary(&self) -> String {
-        let Request { out, size, .. } = &self.request;
+        let Job { out, size, .. } = &self.job;
         let still = format!("{}: {}x{}", out.display(), size.x, size.y);
         match self.format {
             Format::Still => still,
@@ -113,21 +120,19 @@ impl Plan {
         if self.format == Format::Sequence { self.frames } else { 1 }
     }
 
-    /// Frames are numbered from time 0, so that separate ranges fit together in one folder.
     pub fn path_of(&self, file: u32) -> PathBuf {
-        let first = (self.request.at.as_secs_f64() * f64::from(self.fps)).round() as u64;
-        let numbered =
-            numbered(&self.request.out, first + u64::from(file)).filter(|_| self.format == Format::Sequence);
-        numbered.unwrap_or_else(|| self.request.out.clone())
+        let numbered = numbered(&self.job.out, self.first_frame + u64::from(file))
+            .filter(|_| self.format == Format::Sequence);
+        numbered.unwrap_or_else(|| self.job.out.clone())
     }
 }
 
-fn check_video(codec: Codec, request: &Request) -> Result<()> {
+fn check_video(codec: Codec, job: &Job) -> Result<()> {
     ensure!(
-        !request.alpha || matches!(codec, Codec::Vp9 | Codec::ProRes),
+        !job.alpha || matches!(codec, Codec::Vp9 | Codec::ProRes),
         "this format has no real transparency; for --alpha, use .webm, .mov or .png"
     );
-    let size = request.size;
+    let size = job.size;
     let shrunk = shrink_to_fit(size, MOST_VIDEO_SIDE, MOST_VIDEO_PIXELS);
     // Color is stored for pairs of pixels.
     let multiple = if codec == Codec::Gif { 1 } else { 2 };

@@ -9,7 +9,11 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use tempfile::{TempDir, TempPath};
 
-use super::plan::Plan;
+use super::{
+    format::{Format, number_in},
+    plan::Plan,
+};
+use crate::platform::files::{follow_links, write_atomically};
 
 pub struct Staging(TempDir);
 
@@ -17,8 +21,9 @@ impl Staging {
     pub fn check(plan: &Plan) -> Result<()> {
         for path in (0..plan.file_count()).map(|file| plan.path_of(file)) {
             ensure!(!path.is_dir(), "{} is a folder", path.display());
+            ensure!(path.is_file() || !path.exists(), "{} is not a plain file", path.display());
             ensure!(
-                plan.request.force || path.symlink_metadata().is_err(),
+                plan.job.force || path.symlink_metadata().is_err(),
                 "{} exists; add --force to replace it",
                 path.display()
             );
@@ -27,7 +32,7 @@ impl Staging {
     }
 
     pub fn new(plan: &Plan) -> Result<Self> {
-        let out = std::path::absolute(&plan.request.out)?;
+        let out = follow_links(&plan.job.out)?;
         let folder = out.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)
             .and_then(|()| tempfile::Builder::new().prefix(".matrix-rain-").tempdir_in(folder))
@@ -39,14 +44,39 @@ impl Staging {
         self.0.path().join(file.to_string())
     }
 
-    pub fn publish(self, plan: &Plan) -> Result<()> {
+    /// Returns a notice if frames of an earlier sequence now lie beside the new ones.
+    pub fn publish(self, plan: &Plan) -> Result<Option<String>> {
         // Another program may have made one of the files meanwhile.
         Self::check(plan)?;
-        (0..plan.file_count()).try_for_each(|file| {
+        let replaces_any = (0..plan.file_count()).any(|file| plan.path_of(file).exists());
+        for file in 0..plan.file_count() {
             let (draft, path) = (TempPath::try_from_path(self.path_of(file))?, plan.path_of(file));
-            let named =
-                if plan.request.force { draft.persist(&path) } else { draft.persist_noclobber(&path) };
-            named.with_context(|| format!("cannot write {}", path.display()))
+            let target = follow_links(&path)?;
+            if path.is_symlink() && target.parent() != self.0.path().parent() {
+                // One frame's link may lead to another disk.
+                write_atomically(&target, &fs::read(draft)?)?;
+                continue;
+            }
+            let named = if plan.job.force { draft.persist(target) } else { draft.persist_noclobber(target) };
+            named.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(self.leftovers(plan).filter(|_| replaces_any))
+    }
+
+    fn leftovers(&self, plan: &Plan) -> Option<String> {
+        let written = plan.first_frame..plan.first_frame + u64::from(plan.file_count());
+        let mut others: Vec<(u64, String)> = (fs::read_dir(self.0.path().parent()?).ok()?.flatten())
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter_map(|name| Some((number_in(&plan.job.out, &name)?, name)))
+            .filter(|(number, _)| plan.format == Format::Sequence && !written.contains(number))
+            .collect();
+        others.sort();
+        Some(match others.as_slice() {
+            [] => return None,
+            [(_, only)] => format!("{only} is left from an earlier run."),
+            [(_, first), .., (_, last)] => {
+                format!("{} frames are left from an earlier run: {first} to {last}.", others.len())
+            }
         })
     }
 }

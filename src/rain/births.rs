@@ -1,107 +1,155 @@
 //! Decides when streaks are born, on a fixed tick, so that the frame rate plays no part.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     clock::{Moment, RainClock},
-    conception::{NEIGHBOURS, conceive},
-    cycle::Cycle,
-    dice,
-    stage::{MIN_STREAKS, Stage},
+    params::{MIN_STREAKS, Params},
+    placement::{Placer, collide},
+    repeat::Repeat,
     streak::Streak,
 };
-use crate::settings::MAX_DENSITY;
+use crate::settings::{MAX_DENSITY, choices::Layout};
 
-pub const TICKS_PER_SECOND: f64 = 30.0;
-/// Rain that falls unseen before the first frame, at normal speed.
-const WARM_UP_SECONDS: f64 = 45.0;
+const TICKS_PER_SECOND: f64 = 30.0;
 /// A shortfall is made up over about this many ticks, so that streaks do not arrive as a wave.
 const REFILL_TICKS: usize = 20;
+/// A flat grid can be full, so the search for a place must end.
+pub(super) const TRIES_PER_STREAK: usize = 40;
 
-#[derive(Component)]
+/// A field's streaks, as plain data. Entities are made from these.
+#[derive(Component, Clone, Serialize, Deserialize)]
 pub struct Births {
-    seed: u64,
+    placer: Placer,
     tick: i64,
-    /// The stage that the living were last checked against.
-    pub stage: Stage,
-    /// Oldest first.
-    pub living: Vec<Streak>,
+    pub(super) living: Vec<Living>,
+    /// The entities of streaks that are over, until they are despawned.
+    #[serde(skip)]
+    pub(super) retired: Vec<Entity>,
     /// Replaces density feedback in a loop.
-    cycle: Option<Cycle>,
+    #[serde(skip)]
+    repeat: Option<Arc<Repeat>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Living {
+    pub streak: Streak,
+    #[serde(skip)]
+    pub entity: Option<Entity>,
 }
 
 impl Births {
-    /// Rain that has been falling for a while by now.
-    pub fn warmed(seed: u64, stage: Stage, clock: &RainClock) -> Self {
-        let cycle = clock.period.map(|period| Cycle::new(seed, period, &stage, clock));
-        let warm_up = (WARM_UP_SECONDS / f64::from(stage.speed.min(1.0)))
-            .max(cycle.as_ref().map_or(0.0, Cycle::longest_life));
-        let ticks = (warm_up * TICKS_PER_SECOND).ceil() as i64;
-        let mut births = Self { seed, tick: current_tick(clock) - ticks, stage, living: Vec::new(), cycle };
-        for done in 1..=ticks {
-            let share = (2.0 * done as f32 / ticks as f32).min(1.0);
-            births.step((stage.target() as f32 * share) as usize, clock);
-        }
+    /// Rain that has been falling for a long while by now.
+    pub(super) fn new(seed: u64, params: &Params, clock: &RainClock) -> Self {
+        let repeat = clock.period.map(|period| Arc::new(Repeat::new(seed, period, params, clock)));
+        let (placer, tick) = (Placer::new(seed), current_tick(clock));
+        let mut births = Self { placer, tick, living: Vec::new(), retired: Vec::new(), repeat };
+        let streaks = match &births.repeat {
+            Some(repeat) => repeat.born_in(time_of(tick) - repeat.longest_life..time_of(tick + 1)).collect(),
+            None => grow(&mut births.placer, params, clock),
+        };
+        births.add(streaks);
+        births.retire(&clock.at(time_of(tick)), params);
         births
     }
 
-    /// Catches up with the clock. Returns the newborn, or `None` if no tick has passed.
-    pub fn advance(&mut self, clock: &RainClock) -> Option<&[Streak]> {
-        if self.tick >= current_tick(clock) {
-            return None;
+    /// Catches up with the clock. Returns whether any tick has passed.
+    pub(super) fn advance(&mut self, params: &Params, clock: &RainClock) -> bool {
+        let ticks = current_tick(clock) - self.tick;
+        for _ in 0..ticks {
+            self.step(params, clock);
         }
-        let newest = self.living.last().map_or(f64::MIN, |streak| streak.born.seconds);
-        while self.tick < current_tick(clock) {
-            self.step(self.stage.target(), clock);
-        }
-        Some(&self.living[self.living.partition_point(|streak| streak.born.seconds <= newest)..])
+        ticks > 0
     }
 
-    pub fn last_tick(&self, clock: &RainClock) -> Moment {
-        clock.at(self.tick as f64 / TICKS_PER_SECOND)
+    /// Follows a change of view: streaks stay, and ground that was out of sight gets grown rain.
+    pub(super) fn reframe(&mut self, old: &Params, new: &Params, clock: &RainClock) {
+        let now = clock.now();
+        self.retire(&now, new);
+        let mut grown = grow(&mut self.placer, new, clock);
+        grown.retain(|streak| {
+            let is_newly_seen =
+                streak.shown_rows(&now, old).is_empty() && !streak.shown_rows(&now, new).is_empty();
+            is_newly_seen && has_room(streak, self.streaks(), new, clock)
+        });
+        grown.truncate(new.target_at(MAX_DENSITY).saturating_sub(self.living.len()));
+        self.add(grown);
     }
 
-    /// Adapts to a resize: streaks stay, and ground that was out of view gets grown rain.
-    pub fn resize(&mut self, stage: Stage, clock: &RainClock) {
-        let (old, now) = (self.stage.half_extent, self.last_tick(clock));
-        self.stage = stage;
-        self.living.retain(|streak| !streak.is_over(&now, &stage));
-        if stage.half_extent.cmple(old + 1.0).all() {
-            return;
-        }
-        let was_unseen = |streak: &Streak| {
-            let pose = streak.pose(&now, &stage);
-            let rows = streak.shown_rows(&now, &stage);
-            pose.top.x.abs() > old.x
-                || pose.centre_of(rows.start).y > old.y
-                || pose.centre_of(rows.end).y < -old.y
-        };
-        let grown = Self::warmed(self.seed ^ u64::from(old.x.to_bits()), stage, clock).living;
-        let room = Stage { density: MAX_DENSITY, ..stage }.target().saturating_sub(self.living.len());
-        self.living.extend(grown.into_iter().filter(was_unseen).take(room));
-        self.living.sort_by(|a, b| a.born.seconds.total_cmp(&b.born.seconds));
-    }
-
-    fn step(&mut self, target: usize, clock: &RainClock) {
+    fn step(&mut self, params: &Params, clock: &RainClock) {
         self.tick += 1;
-        let (now, stage) = (self.last_tick(clock), self.stage);
-        self.living.retain(|streak| !streak.is_over(&now, &stage));
-        if let Some(cycle) = &self.cycle {
+        let now = clock.at(time_of(self.tick));
+        let ended = self.retire(&now, params);
+        if let Some(repeat) = self.repeat.clone() {
             // A loop's births fall between ticks. They wait, unseen, from the tick before.
-            let next_tick = (self.tick + 1) as f64 / TICKS_PER_SECOND;
-            self.living.extend(cycle.born_in(now.seconds..next_tick, clock));
-            return;
+            return self.add(repeat.born_in(now.seconds..time_of(self.tick + 1)));
         }
-        let short = target.saturating_sub(self.living.len());
-        let usual = (target / 100 + 1).max(short.div_ceil(REFILL_TICKS));
-        let mut dice = dice(self.seed, self.tick);
-        for _ in 0..usual.max(MIN_STREAKS.saturating_sub(self.living.len())).min(short) {
-            let neighbours = &self.living[self.living.len().saturating_sub(NEIGHBOURS)..];
-            self.living.extend(conceive(&mut dice, now, &stage, neighbours));
+        let (count, target) = (self.living.len(), params.target());
+        let short = target.saturating_sub(count);
+        let wanted = (ended + short.div_ceil(REFILL_TICKS)).max(MIN_STREAKS.saturating_sub(count)).min(short);
+        for _ in 0..wanted * TRIES_PER_STREAK {
+            let streak = self.placer.next(&now, params, clock.rates());
+            if has_room(&streak, self.streaks(), params, clock) {
+                self.add([streak]);
+            }
+            if self.living.len() == count + wanted {
+                break;
+            }
         }
     }
+
+    fn streaks(&self) -> impl Iterator<Item = &Streak> {
+        self.living.iter().map(|living| &living.streak)
+    }
+
+    fn add(&mut self, streaks: impl IntoIterator<Item = Streak>) {
+        self.living.extend(streaks.into_iter().map(|streak| Living { streak, entity: None }));
+    }
+
+    /// Returns how many were over.
+    fn retire(&mut self, now: &Moment, params: &Params) -> usize {
+        let before = self.living.len();
+        let is_over = |living: &mut Living| {
+            now.seconds >= living.streak.fade_in.start && living.streak.is_over(now, params)
+        };
+        self.retired.extend(self.living.extract_if(.., is_over).filter_map(|living| living.entity));
+        before - self.living.len()
+    }
+}
+
+/// Births are tried at every age, and those that would still be alive make up the rain of today.
+fn grow(placer: &mut Placer, params: &Params, clock: &RainClock) -> Vec<Streak> {
+    let (now, rates, longest_life) = (clock.now(), clock.rates(), placer.longest_life(params, clock));
+    let mut grown = Vec::with_capacity(params.target());
+    for _ in 0..params.target() * TRIES_PER_STREAK {
+        let streak = placer.next(&now, params, rates).delayed(-placer.spread() * longest_life, rates);
+        if !streak.is_over(&now, params) && has_room(&streak, grown.iter(), params, clock) {
+            grown.push(streak);
+        }
+        if grown.len() == params.target() {
+            break;
+        }
+    }
+    grown
+}
+
+fn has_room<'a>(
+    streak: &Streak,
+    mut others: impl Iterator<Item = &'a Streak>,
+    params: &Params,
+    clock: &RainClock,
+) -> bool {
+    let rates = clock.rates();
+    params.layout == Layout::Depth || !others.any(|other| collide(streak, other, params, rates))
 }
 
 fn current_tick(clock: &RainClock) -> i64 {
     (clock.elapsed.as_secs_f64() * TICKS_PER_SECOND) as i64
+}
+
+fn time_of(tick: i64) -> f64 {
+    tick as f64 / TICKS_PER_SECOND
 }

@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 
 use super::{RainSystems, clock::RainClock};
-use crate::settings::Settings;
 
 pub struct FadePlugin;
 
@@ -23,15 +22,17 @@ pub struct Fade {
 }
 
 impl Fade {
-    pub(super) fn starting_at(starts: f64) -> Self {
+    pub(super) fn new(starts: f64) -> Self {
         Self { starts, brightness: 1.0 }
     }
 }
 
-fn fade_glyphs(mut fades: Query<&mut Fade>, clock: Res<RainClock>, settings: Res<Settings>) {
-    let (fall, per_fall) = (clock.now().fall, 1.0 / (settings.fade * settings.speed));
+fn fade_glyphs(mut fades: Query<&mut Fade>, clock: Res<RainClock>) {
+    let now = clock.now();
     fades.iter_mut().for_each(|mut fade| {
-        let fade = fade.bypass_change_detection();
-        fade.brightness = (1.0 - (fall - fade.starts) as f32 * per_fall).clamp(0.0, 1.0);
+        if fade.starts < now.fall {
+            let began = clock.totals_when(|totals| totals.fall, fade.starts).fades;
+            fade.brightness = (1.0 - (now.fades - began) as f32).max(0.0);
+        }
     });
 }

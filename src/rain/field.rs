@@ -1,13 +1,14 @@
-//! A field is one volume of rain. Lengths in it are pixels of a 1920x1080 screen, from the
-//! centre, with y downwards.
+//! A field is one volume of rain. The picture of it is measured in the field's units: pixels of a
+//! 1920x1080 screen, from the centre, with y downwards.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub(super) const REFERENCE_AREA: f32 = 1920.0 * 1080.0;
 /// Glyphs stop shrinking at 1280x720, to stay legible. Smaller views get fewer streaks instead.
 const SMALLEST_SCALE: f32 = 720.0 / 1080.0;
 
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Field {
     pub seed: u64,
     /// In physical pixels.

@@ -3,8 +3,13 @@
 use bevy::prelude::*;
 use rand::RngExt;
 
-use super::{Dice, RainSystems, clock::RainClock, dice, stage::Stage, streak::Streak};
-use crate::settings::Settings;
+use super::{
+    RainSystems,
+    clock::{Moment, RainClock},
+    params::Params,
+    seeded_rng,
+    streak::Streak,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, mutate_glyphs.in_set(RainSystems::Age));
@@ -19,40 +24,49 @@ pub struct Glyph(pub u16);
 #[component(storage = "SparseSet")]
 pub struct Head;
 
-/// The churn total at which the glyph next changes.
+/// The mutation total at which the glyph next changes.
 #[derive(Component)]
 struct NextMutation(f64);
 
-/// Apart from [`NextMutation`], which every frame reads, so that the scan stays compact.
+/// A cell's characters over time. Apart from [`NextMutation`], so that each frame's scan stays compact.
 #[derive(Component)]
-struct Luck(Dice);
+struct Sequence {
+    first: u16,
+    /// Never a multiple of `count`, so that each mutation is a change.
+    stride: u16,
+    count: u16,
+    /// The mutation total at which it showed `first`, and between changes. Each cell has its own
+    /// interval, so that the rain has no beat.
+    start: f64,
+    interval: f64,
+}
 
-impl Luck {
-    /// Exponential waits make mutation a steady rate with no rhythm.
-    fn wait(&mut self) -> f64 {
-        -(1.0 - self.0.random::<f64>()).ln()
+impl Sequence {
+    fn at(&self, now: &Moment) -> (Glyph, NextMutation) {
+        let changes = ((now.mutations - self.start) / self.interval) as u64;
+        let index = (u64::from(self.first) + changes * u64::from(self.stride)) % u64::from(self.count);
+        (Glyph(index as u16), NextMutation(self.start + (changes + 1) as f64 * self.interval))
     }
 }
 
-pub(super) fn at_birth(streak: &Streak, row: i32, stage: &Stage, clock: &RainClock) -> impl Bundle {
-    let mut luck = Luck(dice(streak.seed, row.into()));
-    let glyph = Glyph(luck.0.random_range(0..stage.glyph_count as u16));
-    (glyph, NextMutation(clock.at_fall(streak.reaches(row)).churn + luck.wait()), luck)
+pub(super) fn new(streak: &Streak, row: i32, now: &Moment, params: &Params) -> impl Bundle + use<> {
+    let (mut rng, count) = (seeded_rng(streak.seed, row.into()), params.glyph_count);
+    let interval = 1.0 / rng.random_range(0.5..1.5);
+    let sequence = Sequence {
+        start: streak.born.mutations - interval * rng.random::<f64>(),
+        interval,
+        first: rng.random_range(0..count),
+        stride: rng.random_range(1..count.max(2)),
+        count,
+    };
+    (sequence.at(now), sequence)
 }
 
-fn mutate_glyphs(
-    mut glyphs: Query<(&mut Glyph, &mut NextMutation, &mut Luck)>,
-    clock: Res<RainClock>,
-    settings: Res<Settings>,
-) {
-    let (churn, count) = (clock.now().churn, settings.glyphs.characters().len() as u16);
-    if count < 2 {
-        return;
-    }
-    glyphs.iter_mut().for_each(|(mut glyph, mut next, mut luck)| {
-        while next.0 < churn {
-            glyph.0 = (glyph.0 + luck.0.random_range(1..count)) % count;
-            next.0 += luck.wait();
+fn mutate_glyphs(mut glyphs: Query<(&mut Glyph, &mut NextMutation, &Sequence)>, clock: Res<RainClock>) {
+    let now = clock.now();
+    glyphs.iter_mut().for_each(|(mut glyph, mut next, sequence)| {
+        if next.0 <= now.mutations {
+            (*glyph, *next) = sequence.at(&now);
         }
     });
 }

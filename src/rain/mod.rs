@@ -1,18 +1,19 @@
-//! The simulation. It knows no window, GPU or asset.
+//! The simulation, in world space. It knows no window, GPU or asset.
 //!
 //! Everything about a streak follows from its birth and the clock, so one seed gives the same
 //! rain at any frame rate, and any moment can be reached without drawing those before it.
 
-mod births;
+pub mod births;
 pub mod clock;
-mod conception;
-mod cycle;
 pub mod fade;
 pub mod field;
+pub mod frustum;
 pub mod glyph;
 pub mod message;
+pub mod params;
+mod placement;
+mod repeat;
 mod spawn;
-pub mod stage;
 pub mod streak;
 pub mod trail;
 pub mod zoom;
@@ -40,11 +41,8 @@ pub enum RainSystems {
     Age,
 }
 
-/// Gives the same numbers on every platform.
-type Dice = Xoshiro128PlusPlus;
-
-/// An independent stream of chance for each `purpose` under one `seed`.
-fn dice(seed: u64, purpose: i64) -> Dice {
+/// An independent generator for each `purpose` under one `seed`, alike on every platform.
+fn seeded_rng(seed: u64, purpose: i64) -> Xoshiro128PlusPlus {
     const ODD_MIXER: u64 = 0xD1B5_4A32_D192_ED03;
-    Dice::seed_from_u64(seed.rotate_left(32) ^ (purpose as u64).wrapping_mul(ODD_MIXER))
+    Xoshiro128PlusPlus::seed_from_u64(seed.rotate_left(32) ^ (purpose as u64).wrapping_mul(ODD_MIXER))
 }

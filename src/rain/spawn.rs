@@ -7,12 +7,11 @@ use super::{
     births::Births,
     clock::RainClock,
     field::{Field, StreakOf, Streaks},
-    stage::Stage,
-    streak::{Pose, Streak},
+    params::Params,
     trail::{Trail, step_heads},
-    zoom::{Depth, Presence},
+    zoom::{Depth, Opacity},
 };
-use crate::settings::{Settings, choices::Layout};
+use crate::settings::{Settings, looks::LookName};
 
 pub struct SpawnPlugin;
 
@@ -20,74 +19,62 @@ impl Plugin for SpawnPlugin {
     fn build(&self, app: &mut App) {
         app.add_systems(
             Update,
-            (restage_fields, spawn_streaks, step_heads).chain().in_set(RainSystems::Spawn),
+            (follow_settings, spawn_streaks, step_heads).chain().in_set(RainSystems::Spawn),
         );
     }
 }
 
 /// Fills new fields, and follows resizes and changes of settings.
-fn restage_fields(
+fn follow_settings(
     mut commands: Commands,
-    mut fields: Query<(Entity, &Field, Option<&mut Births>)>,
+    mut fields: Query<(Entity, Ref<Field>, Option<(&mut Params, &mut Births)>)>,
     settings: Res<Settings>,
     clock: Res<RainClock>,
+    mut look: Local<Option<LookName>>,
 ) {
-    for (entity, field, births) in &mut fields {
-        let stage = Stage::new(field, &settings);
-        let mut respawn = |living: &[Streak]| {
-            commands.entity(entity).despawn_related::<Streaks>();
-            spawn_all(&mut commands, entity, living);
+    let is_new_look = settings.is_changed()
+        && look.replace(settings.preset.clone()).is_some_and(|old| old != settings.preset);
+    for (entity, field, rain) in
+        fields.iter_mut().filter(|(_, field, _)| field.is_changed() || settings.is_changed())
+    {
+        let new = Params::new(&field, &settings);
+        // Less density takes many seconds to show, which is too slow for stepping through looks.
+        let can_keep_streaks = |old: &Params| {
+            (old.layout, old.streak_scale) == (new.layout, new.streak_scale)
+                && (old.density == new.density || !is_new_look)
         };
-        match births {
-            Some(births) if births.stage == stage => {}
-            Some(mut births) if stage == (Stage { density: stage.density, ..births.stage }) => {
-                births.stage = stage
+        match rain.filter(|(old, _)| can_keep_streaks(old)) {
+            Some((mut old, mut births)) => {
+                if (old.frustum, old.eye_distance) != (new.frustum, new.eye_distance) {
+                    births.reframe(&old, &new, &clock);
+                }
+                old.set_if_neq(new);
             }
-            Some(mut births) if can_keep_streaks(&births.stage, &stage) => {
-                births.resize(stage, &clock);
-                respawn(&births.living);
-            }
-            _ => {
-                let births = Births::warmed(field.seed, stage, &clock);
-                respawn(&births.living);
-                commands.entity(entity).insert(births);
+            None => {
+                let births = Births::new(field.seed, &new, &clock);
+                commands.entity(entity).despawn_related::<Streaks>().insert((new, births));
             }
         }
     }
-}
-
-fn can_keep_streaks(old: &Stage, new: &Stage) -> bool {
-    let same_grid = new.layout == Layout::Depth || old.grid().0 == new.grid().0;
-    old.layout == new.layout && old.streak_scale == new.streak_scale && same_grid
 }
 
 fn spawn_streaks(
     mut commands: Commands,
-    mut fields: Query<(Entity, &mut Births, Option<&Streaks>)>,
-    streaks: Query<(Entity, &Streak)>,
+    mut fields: Query<(Entity, &Params, &mut Births)>,
     clock: Res<RainClock>,
 ) {
-    for (field, mut births, members) in &mut fields {
-        let Some(newborn) = births.advance(&clock) else { continue };
-        spawn_all(&mut commands, field, newborn);
-        let tick = births.last_tick(&clock);
-        for (entity, streak) in streaks.iter_many(members.into_iter().flat_map(Streaks::iter)) {
-            if streak.is_over(&tick, &births.stage) {
-                commands.entity(entity).despawn();
-            }
+    for (field, params, mut births) in &mut fields {
+        let was_changed = births.is_changed();
+        let births = births.bypass_change_detection();
+        if !births.advance(params, &clock) && !was_changed {
+            continue;
         }
-    }
-}
-
-fn spawn_all(commands: &mut Commands, field: Entity, streaks: &[Streak]) {
-    for &streak in streaks {
-        commands.spawn((
-            streak,
-            StreakOf(field),
-            Trail::default(),
-            Depth(streak.birth_depth),
-            Pose::default(),
-            Presence(0.0),
-        ));
+        for entity in births.retired.drain(..) {
+            commands.entity(entity).despawn();
+        }
+        for living in births.living.iter_mut().filter(|living| living.entity.is_none()) {
+            let parts = (Trail::default(), Depth(living.streak.birth_depth), Opacity(0.0));
+            living.entity = Some(commands.spawn((living.streak, StreakOf(field), parts)).id());
+        }
     }
 }

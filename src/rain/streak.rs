@@ -3,125 +3,147 @@
 use std::ops::Range;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{clock::Moment, stage::Stage};
+use super::{
+    clock::{Moment, RainClock, Totals},
+    params::Params,
+};
 use crate::settings::choices::Layout;
 
 pub const FAR: f32 = 100.0;
-/// How far the eye is behind depth 0.
-pub const EYE_DISTANCE: f32 = 24.0;
-/// A cell's height at one unit from the eye.
-const FOCAL_LENGTH: f32 = 1302.0;
 /// How far a glyph's quad reaches from its centre, in cells.
-const CELL_REACH: f32 = 0.75;
-const FADE_IN_SECONDS: f64 = 0.4;
+pub(super) const CELL_REACH: f32 = 0.75;
 /// Streaks fade out over this much depth before they reach the camera.
 const NEAR_FADE_DEPTH: f32 = 8.0;
+/// A head that the zoom has pushed this many cells above the view is not coming back.
+const LOST_ABOVE: f32 = 1.5;
+const LIFE_PRECISION_SECONDS: f64 = 1e-2;
 
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Streak {
     pub seed: u64,
-    pub born: Moment,
+    /// The totals when the head was at row 0 and the streak at `birth_depth`.
+    pub born: Totals,
     pub birth_depth: f32,
-    /// Where row 0 stands in the world. In the flat layout, x is the column.
+    /// Where row 0 stands in the world.
     pub origin: Vec2,
     /// Fall total per cell.
     pub step: f32,
     /// Multiplies the `trail` setting.
     pub length: f32,
+    pub fade_in: Ramp,
+    /// Only a loop cuts a streak short.
+    pub fade_out: Option<Ramp>,
 }
 
-/// Where perspective puts a streak in its field.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pose {
-    /// The centre of row 0.
-    pub top: Vec2,
-    /// A cell's height.
-    pub cell: f32,
+/// A stretch of the clock's seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ramp {
+    pub start: f64,
+    pub seconds: f64,
 }
 
-impl Pose {
-    pub fn centre_of(&self, row: i32) -> Vec2 {
-        self.top + Vec2::Y * (row as f32 * self.cell)
+impl Ramp {
+    pub fn end(self) -> f64 {
+        self.start + self.seconds
+    }
+
+    fn progress(self, now: &Moment) -> f32 {
+        ((now.seconds - self.start) / self.seconds) as f32
     }
 }
 
-pub fn magnification(depth: f32) -> f32 {
-    FOCAL_LENGTH / (depth.max(0.0) + EYE_DISTANCE)
-}
-
 impl Streak {
-    pub fn depth(&self, now: &Moment, stage: &Stage) -> f32 {
-        match stage.layout {
+    pub fn depth(&self, now: &Moment, params: &Params) -> f32 {
+        match params.layout {
             Layout::Depth => self.birth_depth - (now.travel - self.born.travel) as f32,
             Layout::Flat => self.birth_depth,
         }
     }
 
-    /// Orders streaks by depth. Unlike the depth itself, it never changes.
-    pub fn farness(&self) -> f64 {
-        f64::from(self.birth_depth) + self.born.travel
-    }
-
-    pub fn pose(&self, now: &Moment, stage: &Stage) -> Pose {
-        match stage.layout {
-            Layout::Depth => {
-                let scale = magnification(self.depth(now, stage));
-                Pose { top: self.origin * scale, cell: scale * stage.glyph_size }
-            }
-            Layout::Flat => {
-                let (_, cell) = stage.grid();
-                Pose { top: (self.origin + 0.5) * cell - stage.half_extent, cell }
-            }
-        }
+    /// Where the centre of a row's cell stands, across and down.
+    pub fn position_of(&self, row: i32, params: &Params) -> Vec2 {
+        self.origin + Vec2::Y * (row as f32 * params.cell)
     }
 
     /// Eases the streak in at birth and out before the camera, so that nothing pops.
-    pub fn presence(&self, now: &Moment, stage: &Stage) -> f32 {
-        let arriving = match stage.layout {
-            Layout::Depth => ((now.seconds - self.born.seconds) / FADE_IN_SECONDS) as f32,
-            Layout::Flat => 1.0,
-        };
-        arriving.min(self.depth(now, stage) / NEAR_FADE_DEPTH).clamp(0.0, 1.0)
+    pub fn opacity(&self, now: &Moment, params: &Params) -> f32 {
+        let left = self.fade_out.map_or(1.0, |ramp| 1.0 - ramp.progress(now));
+        self.fade_in.progress(now).min(left).min(self.depth(now, params) / NEAR_FADE_DEPTH).clamp(0.0, 1.0)
     }
 
     pub fn head_row(&self, now: &Moment) -> i32 {
-        self.rows_fallen(now).floor() as i32
+        self.rows_fallen_by(now.fall).floor() as i32
     }
 
-    /// The fall total when the head reaches `row`.
-    pub fn reaches(&self, row: i32) -> f64 {
-        self.born.fall + f64::from(row) * f64::from(self.step)
+    /// The fall total at which a row starts to fade.
+    pub fn fade_start(&self, row: i32, params: &Params) -> f64 {
+        self.born.fall + f64::from(row + self.hold(params)) * f64::from(self.step)
     }
 
     /// How many rows the head moves on before a glyph starts to fade.
-    pub fn hold(&self, stage: &Stage) -> i32 {
-        if stage.trail == 0.0 { 0 } else { (stage.trail * self.length + 1.5) as i32 }
+    pub fn hold(&self, params: &Params) -> i32 {
+        if params.trail == 0.0 { 0 } else { (params.trail * self.length + 1.5) as i32 }
     }
 
     /// The rows that are lit and in view.
-    pub fn shown_rows(&self, now: &Moment, stage: &Stage) -> Range<i32> {
-        let Pose { top, cell } = self.pose(now, stage);
-        let first_in_view = ((-stage.half_extent.y - top.y) / cell - CELL_REACH).ceil() as i32;
-        let last_in_view = ((stage.half_extent.y - top.y) / cell + CELL_REACH).floor() as i32;
-        self.first_lit_row(now, stage).max(first_in_view)..self.head_row(now).min(last_in_view) + 1
+    pub fn shown_rows(&self, now: &Moment, params: &Params) -> Range<i32> {
+        let Some(in_view) = self.rows_in_view(now, params).filter(|_| now.seconds >= self.fade_in.start)
+        else {
+            return 0..0;
+        };
+        let first = self.first_lit_row(now, params).max(in_view.start.ceil() as i32);
+        first..self.head_row(now).min(in_view.end.floor() as i32) + 1
     }
 
     /// Whether nothing of it will be seen again.
-    pub fn is_over(&self, now: &Moment, stage: &Stage) -> bool {
-        let pose = self.pose(now, stage);
-        let tail = pose.centre_of(self.first_lit_row(now, stage));
-        let edge = stage.half_extent + pose.cell * CELL_REACH;
-        self.depth(now, stage) <= 0.0 || tail.x.abs() > edge.x || tail.y > edge.y
+    pub fn is_over(&self, now: &Moment, params: &Params) -> bool {
+        self.rows_in_view(now, params).is_none_or(|in_view| {
+            self.first_lit_row(now, params) as f32 > in_view.end
+                || self.rows_fallen_by(now.fall).max(0.0) < in_view.start - LOST_ABOVE
+        })
     }
 
-    fn rows_fallen(&self, now: &Moment) -> f32 {
-        (now.fall - self.born.fall) as f32 / self.step
+    /// Seconds from its first showing until it is over, if the settings hold.
+    pub(super) fn lifetime(&self, params: &Params, clock: &RainClock) -> f64 {
+        let is_over_at = |age: f64| self.is_over(&clock.at(self.fade_in.start + age), params);
+        let (mut alive, mut over) = (0.0, 1.0);
+        while !is_over_at(over) {
+            (alive, over) = (over, over * 2.0);
+        }
+        while over - alive > LIFE_PRECISION_SECONDS {
+            let middle = f64::midpoint(alive, over);
+            *(if is_over_at(middle) { &mut over } else { &mut alive }) = middle;
+        }
+        over
     }
 
-    fn first_lit_row(&self, now: &Moment, stage: &Stage) -> i32 {
-        // Truncating is flooring here: anything negative ends as row 0.
-        let faded = self.rows_fallen(now) - stage.fade_span / self.step - self.hold(stage) as f32;
-        ((faded + 1.0) as i32).max(0)
+    /// The same streak, born this much later if `rates` held.
+    pub(super) fn delayed(self, seconds: f64, rates: Totals) -> Self {
+        let later = |ramp: Ramp| Ramp { start: ramp.start + seconds, ..ramp };
+        Self {
+            born: self.born.after(seconds, rates),
+            fade_in: later(self.fade_in),
+            fade_out: self.fade_out.map(later),
+            ..self
+        }
+    }
+
+    fn rows_in_view(&self, now: &Moment, params: &Params) -> Option<Range<f32>> {
+        let depth = self.depth(now, params);
+        if depth <= 0.0 || self.fade_out.is_some_and(|ramp| now.seconds >= ramp.end()) {
+            return None;
+        }
+        let seen = params.frustum.along(self.origin.x, params.distance(depth), params.cell * CELL_REACH)?;
+        Some((seen.start - self.origin.y) / params.cell..(seen.end - self.origin.y) / params.cell)
+    }
+
+    fn rows_fallen_by(&self, fall: f64) -> f32 {
+        (fall - self.born.fall) as f32 / self.step
+    }
+
+    fn first_lit_row(&self, now: &Moment, params: &Params) -> i32 {
+        (self.rows_fallen_by(now.faded_fall).floor() as i32 - self.hold(params) + 1).max(0)
     }
 }

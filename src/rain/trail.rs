@@ -1,6 +1,6 @@
 //! The glyphs of a streak: its head lays them down, and they go once faded or out of view.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, ops::Range};
 
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
@@ -8,11 +8,11 @@ use bevy::{
 };
 
 use super::{
-    births::Births,
     clock::RainClock,
     fade::Fade,
     field::StreakOf,
     glyph::{self, Head},
+    params::Params,
     streak::Streak,
 };
 
@@ -24,12 +24,41 @@ pub struct Trail {
     /// The row after the last glyph's.
     pub end_row: i32,
     /// The last glyph, while it is the head.
-    pub head: Option<Entity>,
+    head: Option<Entity>,
 }
 
 impl Trail {
     pub fn first_row(&self) -> i32 {
         self.end_row - self.glyphs.len() as i32
+    }
+
+    fn trim_to(&mut self, rows: &Range<i32>, commands: &mut Commands) {
+        while self.first_row() < rows.start
+            && let Some(gone) = self.glyphs.pop_front()
+        {
+            commands.entity(gone).despawn();
+        }
+        // The zoom pushes glyphs out at the bottom too.
+        while self.end_row > rows.end
+            && let Some(gone) = self.glyphs.pop_back()
+        {
+            commands.entity(gone).despawn();
+            self.end_row -= 1;
+        }
+    }
+
+    fn extend_to(&mut self, rows: &Range<i32>, mut spawn: impl FnMut(i32) -> Entity) {
+        if self.glyphs.is_empty() {
+            self.end_row = rows.start;
+        }
+        while self.end_row < rows.end {
+            self.glyphs.push_back(spawn(self.end_row));
+            self.end_row += 1;
+        }
+        // A larger view brings back rows above.
+        while self.first_row() > rows.start {
+            self.glyphs.push_front(spawn(self.first_row() - 1));
+        }
     }
 }
 
@@ -43,38 +72,30 @@ fn despawn_glyphs(mut world: DeferredWorld, context: HookContext) {
 pub(super) fn step_heads(
     mut commands: Commands,
     mut streaks: Query<(&Streak, &StreakOf, &mut Trail)>,
-    fields: Query<&Births>,
+    fields: Query<Ref<Params>>,
     clock: Res<RainClock>,
 ) {
     let now = clock.now();
     for (streak, field, mut trail) in &mut streaks {
-        let Ok(Births { stage, .. }) = fields.get(field.0) else { continue };
-        let (shown, head_row) = (streak.shown_rows(&now, stage), streak.head_row(&now));
-        if head_row >= trail.end_row
-            && let Some(old_head) = trail.head.take()
-        {
-            commands.entity(old_head).try_remove::<Head>();
-        }
-        while trail.first_row() < shown.start
-            && let Some(gone) = trail.glyphs.pop_front()
-        {
-            commands.entity(gone).despawn();
-        }
-        // The zoom pushes glyphs out at the bottom too.
-        while trail.end_row > shown.end
-            && let Some(gone) = trail.glyphs.pop_back()
-        {
-            commands.entity(gone).despawn();
-            (trail.end_row, trail.head) = (trail.end_row - 1, None);
-        }
-        for row in shown.start.max(trail.end_row)..shown.end {
-            let fade = Fade::starting_at(streak.reaches(row + streak.hold(stage)));
-            let mut glyph = commands.spawn((glyph::at_birth(streak, row, stage, &clock), fade));
-            if row == head_row {
-                trail.head = Some(glyph.insert(Head).id());
+        let Ok(params) = fields.get(field.0) else { continue };
+        let glyph_at =
+            |row| (glyph::new(streak, row, &now, &params), Fade::new(streak.fade_start(row, &params)));
+        if params.is_changed() {
+            // The set of glyphs or the length of trails may be new.
+            for (row, &glyph) in (trail.first_row()..).zip(&trail.glyphs) {
+                commands.entity(glyph).insert(glyph_at(row));
             }
-            trail.glyphs.push_back(glyph.id());
-            trail.end_row = row + 1;
+        }
+
+        let shown = streak.shown_rows(&now, &params);
+        if shown != (trail.first_row()..trail.end_row) && !(shown.is_empty() && trail.glyphs.is_empty()) {
+            trail.trim_to(&shown, &mut commands);
+            trail.extend_to(&shown, |row| commands.spawn(glyph_at(row)).id());
+        }
+        let head = trail.glyphs.back().copied().filter(|_| trail.end_row == streak.head_row(&now) + 1);
+        if head != trail.head {
+            trail.head.inspect(|&old| _ = commands.entity(old).try_remove::<Head>());
+            trail.head = head.inspect(|&new| _ = commands.entity(new).insert(Head));
         }
     }
 }

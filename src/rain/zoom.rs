@@ -5,10 +5,10 @@ use bevy::prelude::*;
 
 use super::{
     RainSystems,
-    births::Births,
     clock::RainClock,
     field::StreakOf,
-    streak::{FAR, Pose, Streak},
+    params::Params,
+    streak::{FAR, Streak},
 };
 
 const FAR_BRIGHTNESS: f32 = 0.17;
@@ -27,9 +27,9 @@ impl Plugin for ZoomPlugin {
 #[derive(Component, Clone, Copy)]
 pub struct Depth(pub f32);
 
-/// From 0 to 1: see [`Streak::presence`].
+/// From 0 to 1: see [`Streak::opacity`].
 #[derive(Component, Clone, Copy)]
-pub struct Presence(pub f32);
+pub struct Opacity(pub f32);
 
 impl Depth {
     /// The share of its brightness that distance leaves a streak.
@@ -40,15 +40,13 @@ impl Depth {
 }
 
 fn approach_streaks(
-    mut streaks: Query<(&Streak, &StreakOf, &mut Depth, &mut Pose, &mut Presence)>,
-    fields: Query<&Births>,
+    mut streaks: Query<(&Streak, &StreakOf, &mut Depth, &mut Opacity)>,
+    fields: Query<&Params>,
     clock: Res<RainClock>,
 ) {
     let now = clock.now();
-    for (streak, field, mut depth, mut pose, mut presence) in &mut streaks {
-        let Ok(Births { stage, .. }) = fields.get(field.0) else { continue };
-        depth.0 = streak.depth(&now, stage);
-        *pose = streak.pose(&now, stage);
-        presence.0 = streak.presence(&now, stage);
+    for (streak, field, mut depth, mut opacity) in &mut streaks {
+        let Ok(params) = fields.get(field.0) else { continue };
+        (depth.0, opacity.0) = (streak.depth(&now, params), streak.opacity(&now, params));
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::instance::Instance;
-use crate::{artwork::atlas::Atlas, rain::zoom::Depth};
+use crate::{content::atlas::Atlas, rain::zoom::Depth};
 
 const NEAR_DEPTH: f32 = 26.0;
 const SMALLEST_DIGIT_PIXELS: f32 = 13.0;

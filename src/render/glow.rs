@@ -29,6 +29,8 @@ pub enum GlowTier {
     #[default]
     Full,
     Cheap,
+    /// No bloom, as with `quality = "low"`.
+    Halo,
 }
 
 #[derive(Component)]
@@ -84,7 +86,7 @@ fn follow_views(
 fn bloom(size: UVec2, tier: GlowTier) -> Bloom {
     let (resolution, intensity) = match tier {
         GlowTier::Full => (0.75, 0.19),
-        GlowTier::Cheap => (0.4, 0.09),
+        GlowTier::Cheap | GlowTier::Halo => (0.4, 0.09),
     };
     Bloom {
         intensity,

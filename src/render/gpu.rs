@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow, ensure};
 use bevy::{
     prelude::default,
     render::{
@@ -12,8 +12,7 @@ use bevy::{
     tasks::block_on,
 };
 use wgpu::{
-    Adapter, Backends, Features, Instance, InstanceDescriptor, InstanceFlags, PowerPreference,
-    RequestAdapterOptions,
+    Adapter, Backends, Device, DeviceType, Features, Instance, InstanceDescriptor, InstanceFlags, Queue,
 };
 
 use crate::{platform, settings::choices::Gpu};
@@ -26,47 +25,97 @@ const WANTED: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
 /// The format of Bevy's bloom.
 const NEEDED: Features = Features::RG11B10UFLOAT_RENDERABLE;
 
-pub fn open((instance, adapter): (Instance, Adapter)) -> Result<RenderCreation> {
-    let info = adapter.get_info();
-    let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-        label: Some("matrix-rain"),
-        required_features: NEEDED | (WANTED & adapter.features()),
-        required_limits: adapter.limits(),
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
-        ..default()
-    }))
-    .with_context(|| format!("cannot use the GPU {}. {}", info.name, platform::GPU_ADVICE))?;
-    Ok(RenderCreation::manual(
-        device.into(),
-        RenderQueue(Arc::new(WgpuWrapper::new(queue))),
-        RenderAdapterInfo(WgpuWrapper::new(info)),
-        RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
-        RenderInstance(Arc::new(WgpuWrapper::new(instance))),
-    ))
+/// What a GPU must be able to do.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub preference: Gpu,
+    /// It draws to the display, and not only off screen.
+    pub presents: bool,
+    pub allows_software: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Output {
-    Screen,
-    Offscreen,
+pub struct OpenGpu {
+    pub instance: Instance,
+    pub adapter: Adapter,
+    pub device: Device,
+    queue: Queue,
 }
 
-pub fn choose(preference: Gpu, output: Output) -> Result<(Instance, Adapter)> {
-    let power_preference = match preference {
-        Gpu::LowPower => PowerPreference::LowPower,
-        Gpu::HighPerformance => PowerPreference::HighPerformance,
-    };
-    let request = |instance: &Instance| {
-        // Beside an NVIDIA card, an idle integrated GPU may have no way to reach the screen.
-        let surface = (output == Output::Screen).then(|| platform::trial_surface(instance)).flatten();
-        let options =
-            RequestAdapterOptions { power_preference, compatible_surface: surface.as_ref(), ..default() };
-        block_on(instance.request_adapter(&options)).ok()
-    };
+/// Opens the best GPU that works.
+pub fn open(needs: Needs) -> Result<OpenGpu> {
     let backends = Backends::from_env().map_or(platform::BACKENDS.to_vec(), |chosen| vec![chosen]);
-    (backends.into_iter().map(instance))
-        .find_map(|instance| request(&instance).map(|adapter| (instance, adapter)))
-        .with_context(|| format!("found no usable GPU. {}", platform::GPU_ADVICE))
+    let adapters = backends.into_iter().map(instance).map(|instance| {
+        let adapters = block_on(instance.enumerate_adapters(Backends::all()));
+        adapters
+            .into_iter()
+            .map(|adapter| (adapter.get_info().device_type, (instance.clone(), adapter)))
+            .collect()
+    });
+    let mut passed_over = String::new();
+    let opened = first_that_works(adapters, needs, |(instance, adapter)| {
+        let name = adapter.get_info().name;
+        OpenGpu::new(instance, adapter, needs)
+            .inspect_err(|error| passed_over += &format!(" {name}: {error}."))
+            .ok()
+    });
+    opened.ok_or_else(|| anyhow!("found no usable GPU.{passed_over} {}", platform::GPU_ADVICE))
+}
+
+/// Tries the hardware of each backend in turn, and software only after all of it. A later backend
+/// is not even started unless it is needed.
+fn first_that_works<A, T>(
+    backends: impl Iterator<Item = Vec<(DeviceType, A)>>,
+    needs: Needs,
+    mut open: impl FnMut(A) -> Option<T>,
+) -> Option<T> {
+    let preferred = match needs.preference {
+        Gpu::LowPower => DeviceType::IntegratedGpu,
+        Gpu::HighPerformance => DeviceType::DiscreteGpu,
+    };
+    let mut software = Vec::new();
+    for mut adapters in backends {
+        software.extend(adapters.extract_if(.., |(kind, _)| *kind == DeviceType::Cpu));
+        adapters.sort_by_key(|(kind, _)| {
+            (*kind != preferred, matches!(kind, DeviceType::Other | DeviceType::VirtualGpu))
+        });
+        if let Some(opened) = adapters.into_iter().find_map(|(_, adapter)| open(adapter)) {
+            return Some(opened);
+        }
+    }
+    software.into_iter().filter(|_| needs.allows_software).find_map(|(_, adapter)| open(adapter))
+}
+
+impl OpenGpu {
+    fn new(instance: Instance, adapter: Adapter, needs: Needs) -> Result<Self> {
+        let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("matrix-rain"),
+            required_features: NEEDED | (WANTED & adapter.features()),
+            required_limits: adapter.limits(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..default()
+        }))?;
+        ensure!(
+            !needs.presents || platform::can_present(&instance, &adapter, &device),
+            "it cannot reach this display"
+        );
+        Ok(Self { instance, adapter, device, queue })
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == DeviceType::Cpu
+    }
+}
+
+impl From<OpenGpu> for RenderCreation {
+    fn from(gpu: OpenGpu) -> Self {
+        Self::manual(
+            gpu.device.into(),
+            RenderQueue(Arc::new(WgpuWrapper::new(gpu.queue))),
+            RenderAdapterInfo(WgpuWrapper::new(gpu.adapter.get_info())),
+            RenderAdapter(Arc::new(WgpuWrapper::new(gpu.adapter))),
+            RenderInstance(Arc::new(WgpuWrapper::new(gpu.instance))),
+        )
+    }
 }
 
 fn instance(backends: Backends) -> Instance {
@@ -76,4 +125,27 @@ fn instance(backends: Backends) -> Instance {
     // The default would load a dxcompiler.dll from wherever one lies.
     descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc;
     Instance::new(descriptor)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DeviceType::*, *};
+
+    fn order(preference: Gpu, allows_software: bool) -> Vec<&'static str> {
+        let dx12 = vec![(Cpu, "WARP"), (DiscreteGpu, "card"), (IntegratedGpu, "built-in")];
+        let vulkan = vec![(Cpu, "lavapipe"), (IntegratedGpu, "Haswell")];
+        let mut tried = Vec::new();
+        let needs = Needs { preference, presents: true, allows_software };
+        first_that_works([dx12, vulkan].into_iter(), needs, |name| {
+            tried.push(name);
+            None::<()>
+        });
+        tried
+    }
+
+    #[test]
+    fn hardware_on_any_backend_is_tried_before_software() {
+        assert_eq!(order(Gpu::LowPower, true), ["built-in", "card", "Haswell", "WARP", "lavapipe"]);
+        assert_eq!(order(Gpu::HighPerformance, false), ["card", "built-in", "Haswell"]);
+    }
 }

@@ -3,7 +3,7 @@
 //! A view's camera draws sharp glyphs. A second, small camera shrinks that picture, runs Bevy's
 //! bloom on it, and adds the two into the window. With nothing to add, glyphs go straight there.
 
-pub mod drill;
+pub mod camera;
 mod extract;
 mod fade_times;
 mod glow;
@@ -14,10 +14,11 @@ pub mod particles;
 mod passes;
 mod pipelines;
 pub mod progress;
-pub mod recovery;
 mod rest;
+mod stale_view_targets;
 mod texture;
 pub mod view;
+pub mod wind_down;
 
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
@@ -33,7 +34,8 @@ impl Plugin for RainRenderPlugin {
         app.init_resource::<ShowFadeTimes>()
             .configure_sets(Update, ViewSystems.after(RainSystems::All))
             .add_plugins((view::plugin, glow::plugin, extract::plugin, texture::plugin))
-            .add_plugins((pipelines::plugin, passes::plugin, progress::plugin, rest::plugin));
+            .add_plugins((pipelines::plugin, passes::plugin, progress::plugin, rest::plugin))
+            .add_plugins(stale_view_targets::plugin);
     }
 }
 

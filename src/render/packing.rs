@@ -3,20 +3,22 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
+    camera::{Projected, project},
     fade_times::{self, ShowFadeTimes},
     instance::Instance,
     view::View,
 };
 use crate::{
-    artwork::{Artwork, atlas::Atlas},
+    content::{Content, atlas::Atlas},
     rain::{
         fade::Fade,
         field::{Field, Streaks},
-        glyph::Glyph,
-        message::{Inscription, Mark, MarkKind},
-        streak::{Pose, Streak},
+        glyph::{Glyph, Head},
+        message::{CellKind, MessageCell, MessageCells},
+        params::Params,
+        streak::Streak,
         trail::Trail,
-        zoom::{Depth, Presence},
+        zoom::{Depth, Opacity},
     },
     settings::{Settings, choices::Layout},
 };
@@ -32,84 +34,86 @@ const FAR_BLUR: f32 = 0.45;
 /// What is left of the rain where the picture is black.
 const PICTURE_FLOOR: f32 = 0.22;
 
-type StreakParts<'a> = (&'a Streak, &'a Depth, &'a Pose, &'a Presence, &'a Trail);
+type StreakParts<'a> = (&'a Streak, &'a Depth, &'a Opacity, &'a Trail);
 
 #[derive(SystemParam)]
 pub(super) struct Rain<'w, 's> {
-    pub fields: Query<'w, 's, (&'static Field, Option<&'static Streaks>, &'static Inscription)>,
+    pub fields:
+        Query<'w, 's, (&'static Field, &'static Params, Option<&'static Streaks>, &'static MessageCells)>,
     streaks: Query<'w, 's, StreakParts<'static>>,
-    glyphs: Query<'w, 's, (&'static Glyph, &'static Fade)>,
+    glyphs: Query<'w, 's, (&'static Glyph, &'static Fade, Has<Head>)>,
     pub settings: Res<'w, Settings>,
-    artwork: Res<'w, Artwork>,
+    content: Res<'w, Content>,
     fade_times: Res<'w, ShowFadeTimes>,
 }
 
 impl Rain<'_, '_> {
     pub fn pack(&self, view: &View, out: &mut Vec<Instance>) {
-        let Ok((field, members, inscription)) = self.fields.get(view.field) else { return };
-        let stamp = Stamp::new(view, field, &self.settings, &self.artwork.atlas);
+        let Ok((field, params, members, message)) = self.fields.get(view.field) else { return };
+        let packer = Packer::new(view, field, &self.settings, &self.content.atlas);
         let mut labels = Vec::new();
-        for streak in self.back_to_front(members, view, &stamp) {
-            self.pack_streak(streak, field, &stamp, out, &mut labels);
+        for streak in self.back_to_front(members, params, view, &packer) {
+            self.pack_streak(streak, field, params, &packer, out, &mut labels);
         }
-        out.extend(inscription.0.iter().map(|mark| stamp.mark(mark)));
+        out.extend(message.0.iter().map(|mark| packer.mark(mark)));
         out.append(&mut labels);
     }
 
     fn back_to_front(
         &self,
         members: Option<&Streaks>,
+        params: &Params,
         view: &View,
-        stamp: &Stamp,
+        packer: &Packer,
     ) -> impl Iterator<Item = StreakParts<'_>> {
         let mut streaks: Vec<_> = (self.streaks.iter_many(members.into_iter().flat_map(Streaks::iter)))
-            .filter(|(_, _, pose, ..)| {
-                let Instance { centre: [x, _], cell, .. } = stamp.cell(pose.top, pose.cell, 0.0);
+            .filter(|(streak, depth, ..)| {
+                let top = project(streak.origin, **depth, params);
+                let Instance { centre: [x, _], cell, .. } = packer.cell(top.centre, top.height, 0.0);
                 (-cell..view.area.width() as f32 + cell).contains(&x)
             })
-            .map(|parts| (parts.0.farness(), parts))
             .collect();
-        streaks.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        streaks.into_iter().map(|(_, parts)| parts)
+        streaks.sort_by(|(_, a, ..), (_, b, ..)| b.0.total_cmp(&a.0));
+        streaks.into_iter()
     }
 
     fn pack_streak(
         &self,
-        (_, &depth, pose, presence, trail): StreakParts,
+        (streak, &depth, opacity, trail): StreakParts,
         field: &Field,
-        stamp: &Stamp,
+        params: &Params,
+        packer: &Packer,
         out: &mut Vec<Instance>,
         labels: &mut Vec<Instance>,
     ) {
         let (dimming, blur) = (depth.dimming(), blur_at(depth, &self.settings));
         let is_labelled = self.fade_times.0 && fade_times::is_near(depth);
-        let head_row = trail.head.map(|_| trail.end_row - 1);
-        for (row, (glyph, fade)) in (trail.first_row()..).zip(self.glyphs.iter_many(&trail.glyphs)) {
-            let (centre, is_head) = (pose.centre_of(row), Some(row) == head_row);
+        for (row, (glyph, fade, is_head)) in (trail.first_row()..).zip(self.glyphs.iter_many(&trail.glyphs)) {
+            let Projected { centre, height } = project(streak.position_of(row, params), depth, params);
             let mut light = if is_head { dimming.sqrt() } else { dimming };
-            if let Some(picture) = &self.artwork.picture {
+            if let Some(picture) = &self.content.picture {
                 // Distance matters less here, or it would drown the picture.
                 light = (PICTURE_FLOOR * light)
                     .lerp(light.lerp(1.0, 0.8), picture.light_at(centre, field.half_extent()));
             }
-            let strength = fade.brightness * presence.0;
+            let strength = fade.brightness * opacity.0;
             let flags = if is_head { Instance::ROUNDED } else { 0 };
             let cell = Instance {
                 blur,
                 backing: BACKING * strength,
                 flags,
-                ..stamp.cell(centre, pose.cell, light * strength)
+                ..packer.cell(centre, height, light * strength)
             };
-            out.push(stamp.rain(cell, glyph.0, is_head));
+            out.push(packer.rain(cell, glyph.0, is_head));
             if is_labelled {
-                fade_times::label(&cell, fade.brightness * self.settings.fade, stamp.atlas, labels);
+                fade_times::label(&cell, fade.brightness * self.settings.fade, packer.atlas, labels);
             }
         }
     }
 }
 
 /// Turns places in a field into instances in one view.
-struct Stamp<'a> {
+struct Packer<'a> {
     atlas: &'a Atlas,
     /// For each of the `glyphs` setting's characters.
     tiles: Vec<u16>,
@@ -120,7 +124,7 @@ struct Stamp<'a> {
     mirrored: u16,
 }
 
-impl<'a> Stamp<'a> {
+impl<'a> Packer<'a> {
     fn new(view: &View, field: &Field, settings: &Settings, atlas: &'a Atlas) -> Self {
         Self {
             atlas,
@@ -146,16 +150,16 @@ impl<'a> Stamp<'a> {
         Instance { headness: is_head.into(), tile, flags: cell.flags | self.mirrored, ..cell }
     }
 
-    fn mark(&self, mark: &Mark) -> Instance {
+    fn mark(&self, mark: &MessageCell) -> Instance {
         let lit = Instance { flags: Instance::ROUNDED, ..self.cell(mark.centre, mark.cell, mark.brightness) };
         match mark.kind {
-            MarkKind::Shade => {
+            CellKind::Shade => {
                 Instance { cell: lit.cell * 1.6, brightness: 0.0, backing: SHADE * mark.brightness, ..lit }
             }
-            MarkKind::Letter(letter) => {
+            CellKind::Letter(letter) => {
                 Instance { headness: 0.7, tile: self.atlas.tile_of(letter).unwrap_or_default(), ..lit }
             }
-            MarkKind::Rain { glyph, is_head } => self.rain(lit, glyph, is_head),
+            CellKind::Rain { glyph, is_head } => self.rain(lit, glyph, is_head),
         }
     }
 }

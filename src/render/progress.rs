@@ -28,10 +28,6 @@ impl Progress {
     pub fn complete_frames(&self) -> u32 {
         self.0.load(Relaxed)
     }
-
-    pub(super) fn restart(&self) {
-        self.0.store(0, Relaxed);
-    }
 }
 
 fn count_complete_frames(

@@ -7,8 +7,8 @@ use bevy::{
     render::{Extract, Render, RenderApp, RenderSystems},
 };
 
-use super::view::View;
-use crate::{settings::Settings, wind_down::WindDown};
+use super::{view::View, wind_down::WindDown};
+use crate::settings::Settings;
 
 pub(super) fn plugin(app: &mut App) {
     use RenderSystems::{

@@ -11,8 +11,8 @@ use bevy::{
     },
 };
 
-use crate::artwork::{
-    Artwork,
+use crate::content::{
+    Content,
     atlas::{Atlas, TILE},
 };
 
@@ -28,15 +28,15 @@ pub(super) struct AtlasTexture {
 
 fn upload_atlas(
     mut uploaded: ResMut<AtlasTexture>,
-    artwork: Extract<Res<Artwork>>,
+    content: Extract<Res<Content>>,
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,
 ) {
-    let source = Arc::downgrade(&artwork.atlas);
+    let source = Arc::downgrade(&content.atlas);
     if uploaded.source.ptr_eq(&source) {
         return;
     }
-    let tiles = &artwork.atlas.tiles;
+    let tiles = &content.atlas.tiles;
     let columns = tiles.len().isqrt() + 1;
     let (width, height) = (columns * TILE, tiles.len().div_ceil(columns) * TILE);
     let mut texels = vec![0; width * height];

@@ -2,7 +2,7 @@
 
 use bevy::{camera::ScalingMode, prelude::*, render::camera::CameraRenderGraph};
 
-use super::{CameraOrder, ScenePasses, ViewSystems};
+use super::{CameraOrder, GlowTier, ScenePasses, ViewSystems};
 use crate::{
     rain::field::Field,
     settings::{Settings, choices::Quality},
@@ -55,8 +55,9 @@ pub(super) fn choose_routes(
     mut views: Query<(&View, &mut Route)>,
     fields: Query<(), With<Field>>,
     settings: Res<Settings>,
+    tier: Res<GlowTier>,
 ) {
-    let (glows, is_low) = (settings.glow > 0.0, settings.quality == Quality::Low);
+    let (glows, is_low) = (settings.glow > 0.0, settings.quality == Quality::Low || *tier == GlowTier::Halo);
     let wanted = Route {
         bloom: glows && !is_low,
         halo: glows && is_low,

@@ -2,6 +2,16 @@
 
 use toml_edit::{DocumentMut, Item, RawString, Value};
 
+use super::{Setting, kind::Kind};
+
+pub fn to_toml(setting: &Setting, text: &str) -> Value {
+    match setting.kind {
+        Kind::Number(_) | Kind::Switch => text.parse().unwrap_or_else(|_| text.into()),
+        Kind::Message if text.contains('\n') => text.lines().collect(),
+        _ => text.into(),
+    }
+}
+
 pub fn replace(document: &mut DocumentMut, name: &str, mut value: Value) {
     if let Some(old) = document.get_mut(name).and_then(Item::as_value_mut) {
         *value.decor_mut() = old.decor().clone();

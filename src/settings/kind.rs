@@ -3,10 +3,11 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{
+    choices::Preset,
     glyph_set::GlyphSet,
     paint::Paint,
     range::{Range, Spacing, Unit},
-    spelling::{compose, switch_word},
+    spelling::{compose, did_you_mean, standard_word, switch_word},
 };
 
 pub const MAX_MESSAGE_CHARS: usize = 500;
@@ -18,6 +19,7 @@ pub enum Kind {
     Number(Range),
     Switch,
     Choice(&'static [&'static str]),
+    Look,
     Paint,
     Glyphs,
     Message,
@@ -49,6 +51,10 @@ impl Kind {
             Self::Number(Range { min, max, .. }) => format!("{min} to {max}"),
             Self::Switch => "true or false".into(),
             Self::Choice(names) => names.join(", "),
+            Self::Look => {
+                let presets: Vec<String> = Preset::ALL.iter().map(Preset::to_string).collect();
+                format!("{} or a look of your own", presets.join(", "))
+            }
             Self::Paint => format!("{}, a CSS name or hex", Paint::scheme_names().join(", ")),
             Self::Glyphs => format!("{} or your own characters", GlyphSet::NAMES.join(", ")),
             Self::Message => format!("up to {MAX_MESSAGE_CHARS} characters"),
@@ -64,7 +70,18 @@ impl Kind {
                 Some(on) => Ok(on.to_string()),
                 None => bail!("{text:?} is neither true nor false"),
             },
-            Self::Choice(_) | Self::Paint => Ok(text.into()),
+            Self::Choice(names) => {
+                let word = standard_word(text);
+                let meant = || did_you_mean(&word, names.iter().copied());
+                ensure!(
+                    names.contains(&word.as_str()),
+                    "{text:?} is not one of {}{}",
+                    self.describe(),
+                    meant()
+                );
+                Ok(word)
+            }
+            Self::Look | Self::Paint => Ok(text.into()),
             Self::Glyphs => Ok(compose(text)),
             Self::Message => tidy_message(text),
             Self::File => {

@@ -1,96 +1,149 @@
 //! Where values come from, and which one wins.
 
-use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bevy::prelude::Resource;
+use serde::{Deserialize, Serialize};
 
-use super::{SETTINGS, Setting, Settings, choices::Preset};
+use super::{Group, SETTINGS, Setting, Settings, file, looks::Looks, overrides::Overrides};
 
-/// Checked values for some of the settings.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Overrides(BTreeMap<&'static str, String>);
-
-impl Overrides {
-    pub fn set(&mut self, setting: &Setting, text: &str) -> Result<()> {
-        self.0.insert(setting.field, setting.parse(text)?);
-        Ok(())
-    }
-
-    pub fn get(&self, setting: &Setting) -> Option<&str> {
-        self.0.get(setting.field).map(String::as_str)
-    }
-
-    fn preset(&self) -> Option<Preset> {
-        self.0.get("preset")?.parse().ok()
-    }
-
-    fn remove_look(&mut self) {
-        for setting in SETTINGS.iter().filter(|setting| setting.group.is_look()) {
-            self.0.remove(setting.field);
-        }
-    }
-}
-
-/// The sources of the current [`Settings`], weakest first. All lie over the preset.
-#[derive(Resource, Clone, Debug, Default, PartialEq)]
+/// The sources of the current [`Settings`]. The four layers are in order, weakest first.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layers {
+    /// The settings file. `None` when there is no folder for it.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+    #[serde(skip)]
+    pub looks: Looks,
     pub file: Overrides,
     pub flags: Overrides,
-    /// Made in this run, by hotkey or in the panel.
+    /// Made in this run.
     pub edits: Overrides,
+    /// Made in the open panel, and all that Cancel takes back.
+    pub draft: Overrides,
 }
 
 impl Layers {
+    /// Reads the looks, but not yet the settings file: see [`Self::reload`].
+    pub fn new(path: Option<PathBuf>, flags: Overrides) -> Self {
+        let mut layers = Self { path, flags, ..Self::default() };
+        layers.reload_looks();
+        layers
+    }
+
     pub fn resolve(&self) -> Settings {
-        let chosen = self.edits.preset().or(self.flags.preset());
-        let mut settings = chosen.or(self.file.preset()).unwrap_or(Preset::Classic).settings();
-        let mut file = self.file.clone();
-        if chosen.is_some() {
-            file.remove_look();
+        let mut lower = self.file.clone();
+        if self.is_look_chosen() {
+            self.set_aside(&mut lower);
         }
-        for setting in SETTINGS {
-            if let Some(text) = self.edits.get(setting).or(self.flags.get(setting)).or(file.get(setting)) {
-                (setting.set)(&mut settings, text).expect("overrides hold only checked values");
-            }
+        let mut settings = Settings::default();
+        for layer in [&self.look().unwrap_or_default(), &lower, &self.flags, &self.unsaved()] {
+            layer.apply_to(&mut settings);
         }
         settings
     }
 
-    /// Changes a setting for this run. Choosing a preset undoes earlier edits to the look.
-    pub fn edit(&mut self, setting: &Setting, text: &str) -> Result<()> {
-        let value = setting.parse(text)?;
-        if setting.field == "preset" {
-            self.edits.remove_look();
+    /// What the look in force sets. With no `preset` anywhere that is nothing, whatever looks exist.
+    pub fn look(&self) -> Result<Overrides> {
+        let preset = Setting::preset();
+        let named = [&self.draft, &self.edits, &self.flags, &self.file]
+            .into_iter()
+            .find_map(|layer| layer.get(preset));
+        let Some(name) = named else { return Ok(Overrides::default()) };
+        let values = self.looks.values(&name.parse()?);
+        match &self.path {
+            Some(path) if !self.is_look_chosen() => values.with_context(|| file::place_of(preset, path)),
+            _ => values,
         }
-        self.edits.0.insert(setting.field, value);
+    }
+
+    /// Reads the file and the looks again. What changed in the file is the user's latest word, so
+    /// it beats edits. A broken file changes nothing.
+    pub fn reload(&mut self) -> Result<()> {
+        self.reload_looks();
+        let file = self.path.as_deref().map(file::load).transpose()?.unwrap_or_default();
+        let old = std::mem::replace(&mut self.file, file.clone());
+        let is_changed = |setting: &Setting| old.get(setting) != file.get(setting);
+        let look = self.look().unwrap_or_default();
+        let hides_a_change = SETTINGS.iter().any(|setting| is_changed(setting) && replaces(&look, setting));
+        for layer in [&mut self.edits, &mut self.draft] {
+            layer.remove_where(|setting| {
+                is_changed(setting)
+                    || (hides_a_change && setting == Setting::preset())
+                    || (is_changed(Setting::preset()) && setting.group.is_look())
+            });
+        }
         Ok(())
     }
 
-    /// The settings that are in force only through a flag, which Save does not store.
+    /// Changes a setting for this run. Choosing a look undoes earlier edits to what it replaces.
+    pub fn edit(&mut self, setting: &Setting, text: &str) -> Result<()> {
+        let is_undone = self.undone_by(setting, text)?;
+        self.edits.remove_where(&is_undone);
+        self.draft.remove_where(&is_undone);
+        self.edits.set(setting, text)
+    }
+
+    /// The same, for the panel.
+    pub(super) fn edit_draft(&mut self, setting: &Setting, text: &str) -> Result<()> {
+        let is_undone = self.undone_by(setting, text)?;
+        self.draft.remove_where(is_undone);
+        self.draft.set(setting, text)
+    }
+
+    /// Goes back to the saved settings. Flags about the system, such as `--windowed`, still hold.
+    pub(super) fn revert(&mut self) {
+        (self.edits, self.draft) = Default::default();
+        self.flags.remove_where(|setting| setting.group != Group::System);
+    }
+
+    /// The flags that make a difference which Save does not store.
     pub fn flags_in_force(&self) -> Vec<String> {
-        let in_force = |setting: &&Setting| {
-            self.edits.get(setting).is_none()
-                && self.flags.get(setting).is_some_and(|value| self.file.get(setting) != Some(value))
+        let unsaved = self.unsaved();
+        let is_in_force = |&(setting, value): &(&Setting, &str)| {
+            !unsaved.has(setting) && self.file.get(setting) != Some(value)
         };
-        SETTINGS.iter().filter(in_force).map(|setting| format!("--{}", setting.name())).collect()
+        self.flags.iter().filter(is_in_force).map(|(setting, _)| format!("--{}", setting.name())).collect()
     }
 
-    pub fn edit_all_to_defaults(&mut self) {
-        let defaults = Settings::default();
-        self.edits.0 = SETTINGS.iter().map(|setting| (setting.field, (setting.get)(&defaults))).collect();
-    }
-
-    /// Takes a newly read file. What changed in it is the user's latest word, so it beats edits.
-    pub fn reload(&mut self, file: Overrides) {
-        for setting in SETTINGS.iter().filter(|setting| file.get(setting) != self.file.get(setting)) {
-            self.edits.0.remove(setting.field);
-            if setting.field == "preset" {
-                self.edits.remove_look();
-            } else if setting.group.is_look() {
-                self.edits.0.remove("preset");
-            }
+    /// The edits, with the draft over them.
+    pub(super) fn unsaved(&self) -> Overrides {
+        let mut unsaved = self.edits.clone();
+        if self.draft.has(Setting::preset()) {
+            self.set_aside(&mut unsaved);
         }
-        self.file = file;
+        unsaved.extend(&self.draft);
+        unsaved
     }
+
+    pub(super) fn reload_looks(&mut self) {
+        self.looks =
+            self.path.as_deref().map(|path| Looks::load(&Looks::folder_beside(path))).unwrap_or_default();
+    }
+
+    /// Whether the look was chosen by a flag, a key or the panel, and not by the file.
+    pub(super) fn is_look_chosen(&self) -> bool {
+        [&self.flags, &self.edits, &self.draft].iter().any(|layer| layer.has(Setting::preset()))
+    }
+
+    /// Removes from `layer` what the look in force replaces.
+    fn set_aside(&self, layer: &mut Overrides) {
+        let look = self.look().unwrap_or_default();
+        layer.remove_where(|setting| replaces(&look, setting));
+    }
+
+    /// Checks an edit, and tells which earlier ones it undoes.
+    fn undone_by<'a>(&self, edited: &'a Setting, text: &str) -> Result<impl Fn(&Setting) -> bool + use<'a>> {
+        let value = edited.parse(text).with_context(|| edited.name())?;
+        let look = if edited == Setting::preset() { Some(self.looks.values(&value.parse()?)?) } else { None };
+        Ok(move |setting: &Setting| {
+            setting == edited || look.as_ref().is_some_and(|look| replaces(look, setting))
+        })
+    }
+}
+
+/// Every look replaces the settings that make the picture, and also any content that it names.
+fn replaces(look: &Overrides, setting: &Setting) -> bool {
+    setting.group.is_look() || look.has(setting)
 }

@@ -1,36 +1,50 @@
 //! The table of settings, written out for people.
 
+use strum::VariantArray;
+
 use super::{
-    Group, Settings,
-    kind::Kind,
-    range::Unit,
-    save::{to_toml, worth_storing},
+    Group, SETTINGS, Settings, document::to_toml, kind::Kind, layers::Layers, looks::Looks, range::Unit,
 };
 
-/// A file that loads back as `settings`. What the preset gives is commented out, so that
+/// A file that loads back as the settings in force. What the look gives is commented out, so that
 /// changing the preset line still changes the look.
-pub fn commented_file(settings: &Settings) -> String {
+pub fn commented_file(layers: &Layers) -> String {
+    let settings = layers.resolve();
     let mut text = String::from("# matrix-rain settings. To change one, remove the # before its name.\n");
-    for setting in Group::ALL.into_iter().flat_map(Group::settings) {
-        let mark = if worth_storing(setting, settings).is_some() { "" } else { "# " };
-        let value = to_toml(setting, &(setting.get)(settings));
+    for setting in SETTINGS {
+        let mark = if layers.worth_storing(setting, &settings).is_some() { "" } else { "# " };
+        let value = to_toml(setting, &(setting.get)(&settings));
         let (help, allowed) = (setting.help(), setting.kind.describe());
         text += &format!("\n# {help} ({allowed}).\n{mark}{} = {value}\n", setting.name());
     }
     text
 }
 
+/// A line for each look: its name, and where it comes from or what is wrong with it.
+pub fn list_of(looks: &Looks) -> String {
+    let names = looks.names();
+    let width = names.iter().map(|name| name.to_string().chars().count()).max().unwrap_or(0);
+    let line = |name| match looks.own(name) {
+        None => format!("{name:width$}  built in\n"),
+        Some(own) => match &own.values {
+            Ok(_) => format!("{name:width$}  {}\n", own.path.display()),
+            Err(error) => format!("{name:width$}  broken: {error}\n"),
+        },
+    };
+    names.iter().map(line).collect()
+}
+
 /// The reference tables of `docs/settings.md`.
 pub fn markdown() -> String {
     let defaults = Settings::default();
     let mut text = String::new();
-    for group in Group::ALL {
+    for group in Group::VARIANTS {
         text += &format!(
-            "\n### {group:?}\n\n| Setting | Values | Default | Meaning |\n| --- | --- | --- | --- |\n"
+            "\n### {group}\n\n| Setting | Values | Default | Meaning |\n| --- | --- | --- | --- |\n"
         );
         for setting in group.settings() {
             let unit = match setting.kind {
-                Kind::Number(range) if !matches!(range.unit, Unit::Count | Unit::Level) => {
+                Kind::Number(range) if !matches!(range.unit, Unit::FramesPerSecond | Unit::Level) => {
                     format!(" {}", range.unit.placeholder().to_lowercase().replace('_', " "))
                 }
                 _ => String::new(),

@@ -1,22 +1,28 @@
-//! Plain data: the one table of settings, the presets, and the file.
+//! Plain data: the one table of settings, the looks, the file, and the changes that can be made to them.
 
+pub mod change;
 pub mod choices;
 mod document;
 pub mod file;
+pub mod frame_rate;
 pub mod glyph_set;
 pub mod kind;
 pub mod layers;
+pub mod looks;
 pub mod manual;
+pub mod overrides;
 pub mod paint;
 mod presets;
 pub mod range;
 pub mod save;
 pub mod spelling;
+mod syntax;
 mod table;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use strum::{Display, VariantArray};
 
 use kind::Kind;
 use spelling::{anchor, did_you_mean};
@@ -34,8 +40,9 @@ pub struct Setting {
 }
 
 /// A tab of the panel and a section of the manual.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, VariantArray)]
 pub enum Group {
+    Looks,
     Rain,
     Color,
     Effects,
@@ -44,11 +51,9 @@ pub enum Group {
 }
 
 impl Group {
-    pub const ALL: [Self; 5] = [Self::Rain, Self::Color, Self::Effects, Self::Content, Self::System];
-
-    /// Whether choosing a preset replaces these settings.
+    /// Whether choosing any look replaces all of these settings.
     pub fn is_look(self) -> bool {
-        matches!(self, Self::Rain | Self::Color | Self::Effects)
+        !matches!(self, Self::Content | Self::System)
     }
 
     pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
@@ -57,6 +62,11 @@ impl Group {
 }
 
 impl Setting {
+    /// The setting that names the look. It is first in the table.
+    pub fn preset() -> &'static Self {
+        &SETTINGS[0]
+    }
+
     /// Finds a setting by its name in any letter case, with `-`, `_` or spaces.
     pub fn find(name: &str) -> Result<&'static Self> {
         let field = name.trim().to_lowercase().replace(['-', ' '], "_").replace("colour", "color");
@@ -74,6 +84,10 @@ impl Setting {
         self.help.trim()
     }
 
+    pub fn default_value(&self) -> String {
+        (self.get)(&Settings::default())
+    }
+
     /// Like [`Self::parse`], and makes a relative path absolute from `folder`.
     pub fn parse_typed(&self, text: &str, folder: &Path) -> Result<String> {
         let value = self.parse(text)?;
@@ -85,5 +99,11 @@ impl Setting {
         let mut scratch = Settings::default();
         (self.set)(&mut scratch, &self.kind.tidy(text)?)?;
         Ok((self.get)(&scratch))
+    }
+}
+
+impl PartialEq for Setting {
+    fn eq(&self, other: &Self) -> bool {
+        self.field == other.field
     }
 }

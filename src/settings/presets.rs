@@ -3,12 +3,19 @@
 use super::{
     Settings,
     choices::{Layout, Preset},
+    overrides::Overrides,
     paint::Paint,
 };
 
 impl Preset {
-    pub fn settings(self) -> Settings {
-        let base = Settings { preset: self, ..Settings::default() };
+    /// What it changes from the defaults.
+    pub(super) fn values(self) -> Overrides {
+        let settings = self.settings();
+        Overrides::taken_from(&settings, |setting| (setting.get)(&settings) != setting.default_value())
+    }
+
+    fn settings(self) -> Settings {
+        let base = Settings::default();
         match self {
             Self::Classic => base,
             Self::Film => Settings {

@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::frame_rate::FrameRate;
+
 /// Round numbers that are about evenly spaced in ratio.
 const DECADE: [f32; 10] = [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0];
 
@@ -15,7 +17,7 @@ pub struct Range {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
-    Count,
+    FramesPerSecond,
     Level,
     Cells,
     Times,
@@ -38,7 +40,7 @@ impl Unit {
     /// Stands for the value in `--help`.
     pub fn placeholder(self) -> &'static str {
         match self {
-            Self::Count => "N",
+            Self::FramesPerSecond => "N",
             Self::Level => "LEVEL",
             Self::Cells => "CELLS",
             Self::Times => "TIMES",
@@ -48,12 +50,24 @@ impl Unit {
         }
     }
 
+    /// A number, with or without this unit's symbol. A frame rate may be a ratio.
+    fn read(self, text: &str) -> Option<f32> {
+        let text = text.trim().to_lowercase().replace('×', "x");
+        let number = |digits: &str| digits.trim().parse::<f32>().ok();
+        match text.split_once('/') {
+            Some((frames, seconds)) if self == Self::FramesPerSecond => {
+                Some(number(frames)? / number(seconds)?)
+            }
+            _ => number(text.strip_suffix(self.symbol()).unwrap_or(&text)),
+        }
+    }
+
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Percent => "%",
             Self::Times => "x",
             Self::Seconds => "s",
-            Self::Count | Self::Level | Self::Cells | Self::PerSecond => "",
+            Self::FramesPerSecond | Self::Level | Self::Cells | Self::PerSecond => "",
         }
     }
 }
@@ -76,17 +90,17 @@ impl Range {
 
     pub(super) fn check(self, text: &str) -> Result<f32> {
         let Self { min, max, .. } = self;
-        let digits = match self.unit {
-            Unit::Percent => text.trim().trim_end_matches('%'),
-            _ => text,
-        };
-        let number = (digits.trim().parse::<f32>().ok())
+        let number = (self.unit.read(text))
             .filter(|number| !number.is_nan())
             .with_context(|| format!("{text:?} is not a number; use one from {min} to {max}"))?;
         let is_whole = self.spacing == Spacing::Whole;
         let nearest = if is_whole { number.round() } else { number }.clamp(min, max);
         let wanted = if is_whole { "whole number" } else { "number" };
         ensure!(number == nearest, "{text} is not a {wanted} from {min} to {max}; the nearest is {nearest}");
+        if self.unit == Unit::FramesPerSecond && number > 0.0 {
+            ensure!(number >= 1.0, "{text} is under one frame a second; the nearest is 1");
+            return Ok(FrameRate::new(number.into()).to_string().parse()?);
+        }
         // Minus zero would not read back as a whole number.
         Ok(number.abs())
     }

@@ -1,4 +1,4 @@
-//! Writes the settings file with no more than it needs, keeping the user's comments and order.
+//! Writes the settings file and looks. Whatever a write would replace unasked is kept first.
 
 use std::{
     fs,
@@ -6,70 +6,170 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use toml_edit::{DocumentMut, Value};
+use toml_edit::DocumentMut;
 
 use super::{
-    SETTINGS, Setting, Settings,
-    document::{remove, replace},
+    Group, SETTINGS, Setting, Settings,
+    document::{remove, replace, to_toml},
     file,
-    kind::Kind,
-    layers::{Layers, Overrides},
+    layers::Layers,
+    looks::{LookName, Looks},
+    overrides::Overrides,
 };
-use crate::files::write_atomically;
+use crate::platform::files::write_atomically;
 
-/// Adds `edits` to the file as it is now, and returns what it then holds. Flags play no part.
-pub fn save(path: &Path, edits: &Overrides) -> Result<Overrides> {
-    let old_text = file::read(path)?;
-    let old = file::parse(&old_text, path).context("the file is broken, so it was left alone")?;
-    let settings = Layers { file: old.clone(), edits: edits.clone(), ..Layers::default() }.resolve();
+/// Windows takes these for devices, whatever follows the dot.
+const DEVICE_NAMES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
-    let mut document: DocumentMut = old_text.parse()?;
-    for setting in SETTINGS {
-        let spelled = (document.iter().map(|(name, _)| name.to_owned()))
-            .find(|name| Setting::find(name).is_ok_and(|found| found.field == setting.field));
-        let name = spelled.unwrap_or_else(|| setting.name());
-        match worth_storing(setting, &settings) {
-            Some(text) if old.get(setting) == Some(&text) => {}
-            Some(text) => replace(&mut document, &name, to_toml(setting, &text)),
-            None => remove(&mut document, &name),
+impl Layers {
+    /// Adds this run's edits to the file as it is now. Flags play no part. Returns a caption.
+    pub(super) fn save(&mut self) -> Result<String> {
+        let path = self.path.clone().context(file::NO_FOLDER)?;
+        self.reload().context("the file is broken, so it was left alone")?;
+        let (shown, unsaved) = (self.resolve(), self.unsaved());
+        let wanted = Self { flags: Overrides::default(), ..self.clone() };
+        if wanted.is_look_chosen() {
+            wanted.look()?;
         }
+        let text = wanted.rewrite(&file::read(&path)?)?;
+        let saved = file::parse(&text, &path)?;
+        let is_replaced = |(setting, value): (&Setting, &str)| {
+            setting != Setting::preset()
+                && setting.group != Group::System
+                && saved.get(setting) != Some(value)
+        };
+        let replaces_own_look = wanted.is_look_chosen() && self.file.iter().any(is_replaced);
+        let kept = replaces_own_look.then(|| self.keep_own_look(&path)).transpose()?;
+        write_atomically(&path, text.as_bytes())?;
+
+        self.flags.remove_where(|setting| unsaved.has(setting));
+        (self.file, self.edits, self.draft) = (saved, Overrides::default(), Overrides::default());
+        // A --preset still sets the file's look aside, which must not undo what is on screen.
+        let now = self.resolve();
+        self.edits = Overrides::taken_from(&shown, |setting| (setting.get)(&shown) != (setting.get)(&now));
+        self.reload_looks();
+
+        let left_out = match self.flags_in_force().join(" ") {
+            flags if flags.is_empty() => flags,
+            flags => format!(", except what came from {flags}"),
+        };
+        Ok(format!("Saved to {}{left_out}{}", path.display(), where_kept(kept)))
     }
 
-    let mut text = document.to_string();
-    if old_text.contains("\r\n") {
-        text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+    /// Writes what is on screen as a look, and drafts that look. Returns a caption.
+    pub(super) fn save_as(&mut self, name: &str) -> Result<String> {
+        let (settings_file, name) = (self.path.clone().context(file::NO_FOLDER)?, name.parse::<LookName>()?);
+        let stem = name.to_string().split('.').next().unwrap_or_default().to_owned();
+        let is_device = DEVICE_NAMES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
+        ensure!(!is_device, "Windows cannot have a file named {name}; choose another name");
+        let values = look_of(&self.resolve(), &Overrides::default());
+        self.reload_looks();
+        let old = self.looks.own(&name).cloned();
+        let path = old.as_ref().map_or_else(|| look_path(&settings_file, &name), |old| old.path.clone());
+        let mut kept = None;
+        if old.as_ref().is_none_or(|old| old.values.as_ref() != Ok(&values)) {
+            kept = old.map(|old| back_up(&old.path)).transpose()?;
+            write_look(&path, &values)?;
+            self.reload_looks();
+        }
+        // The edits stay in the draft, or the flags that they beat would come back.
+        self.draft = self.unsaved();
+        self.draft.set(Setting::preset(), &name.to_string())?;
+        Ok(format!("Saved the look to {}{}", path.display(), where_kept(kept)))
     }
-    ensure!(text.len() as u64 <= file::MAX_FILE_BYTES, "the file would pass its size limit");
-    let saved = file::parse(&text, path)?;
-    write_atomically(path, text.as_bytes())?;
-    Ok(saved)
+
+    /// A setting's value in `settings`, unless a file that names this look gives it anyway.
+    pub(super) fn worth_storing(&self, setting: &Setting, settings: &Settings) -> Option<String> {
+        let (look, value) = (self.look().unwrap_or_default(), (setting.get)(settings));
+        let implied = look.get(setting).map_or_else(|| setting.default_value(), String::from);
+        let names_own_look = setting == Setting::preset() && look != Overrides::default();
+        (value != implied || names_own_look).then_some(value)
+    }
+
+    /// The file's text with only the lines changed that have to be, and its comments and order kept.
+    fn rewrite(&self, old_text: &str) -> Result<String> {
+        let (settings, mut document) = (self.resolve(), old_text.parse::<DocumentMut>()?);
+        let is_as_saved = |setting: &&Setting| self.file.get(setting) == Some(&(setting.get)(&settings));
+        for setting in SETTINGS.iter().filter(|setting| !is_as_saved(setting)) {
+            let spelled = (document.iter().map(|(name, _)| name.to_owned()))
+                .find(|name| Setting::find(name).is_ok_and(|found| found == setting));
+            let name = spelled.unwrap_or_else(|| setting.name());
+            match self.worth_storing(setting, &settings) {
+                Some(text) => replace(&mut document, &name, to_toml(setting, &text)),
+                None => remove(&mut document, &name),
+            }
+        }
+        let mut text = document.to_string();
+        if old_text.contains("\r\n") {
+            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        ensure!(text.len() as u64 <= file::MAX_FILE_BYTES, "the file would pass its size limit");
+        Ok(text)
+    }
+
+    /// Keeps the look in the settings file as `previous`, `previous-2` and so on, unless one has it.
+    fn keep_own_look(&self, settings_file: &Path) -> Result<PathBuf> {
+        let saved = Self { looks: self.looks.clone(), file: self.file.clone(), ..Self::default() };
+        let values = look_of(&saved.resolve(), &self.file);
+        let mut name: LookName = "previous".parse()?;
+        let mut number = 1;
+        while let Some(taken) = self.looks.own(&name) {
+            if taken.values.as_ref() == Ok(&values) {
+                return Ok(taken.path.clone());
+            }
+            number += 1;
+            name = format!("previous-{number}").parse()?;
+        }
+        let path = look_path(settings_file, &name);
+        write_look(&path, &values)?;
+        Ok(path)
+    }
 }
 
-/// Moves the file aside, and returns where to. Earlier backups are kept.
+/// Goes back to the defaults, and returns where the old file is kept. A link stays a link.
 pub fn reset(path: &Path) -> Result<Option<PathBuf>> {
     if !path.is_file() {
         return Ok(None);
     }
-    let mut backup = path.with_added_extension("bak");
-    let mut number = 1;
-    while backup.exists() {
-        number += 1;
-        backup = path.with_added_extension(format!("bak{number}"));
+    let backup = back_up(path)?;
+    if path.is_symlink() {
+        write_atomically(path, b"")?;
+    } else {
+        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
     }
-    fs::rename(path, &backup).with_context(|| format!("cannot move {} aside", path.display()))?;
     Ok(Some(backup))
 }
 
-/// A setting's value, unless it is what the preset gives anyway.
-pub(super) fn worth_storing(setting: &Setting, settings: &Settings) -> Option<String> {
-    let implied = Settings { preset: Settings::default().preset, ..settings.preset.settings() };
-    Some((setting.get)(settings)).filter(|text| *text != (setting.get)(&implied))
+/// A look that needs no other: all that differs from the defaults, and all that `named` names.
+fn look_of(settings: &Settings, named: &Overrides) -> Overrides {
+    Overrides::taken_from(settings, |setting| {
+        let is_wanted = named.has(setting) || (setting.get)(settings) != setting.default_value();
+        is_wanted && setting.group != Group::System && setting != Setting::preset()
+    })
 }
 
-pub(super) fn to_toml(setting: &Setting, text: &str) -> Value {
-    match setting.kind {
-        Kind::Number(_) | Kind::Switch => text.parse().unwrap_or_else(|_| text.into()),
-        Kind::Message if text.contains('\n') => text.lines().collect(),
-        _ => text.into(),
+fn look_path(settings_file: &Path, name: &LookName) -> PathBuf {
+    Looks::folder_beside(settings_file).join(format!("{name}.toml"))
+}
+
+fn write_look(path: &Path, values: &Overrides) -> Result<()> {
+    let line =
+        |(setting, text): (&Setting, &str)| format!("{} = {}\n", setting.name(), to_toml(setting, text));
+    write_atomically(path, values.iter().map(line).collect::<String>().as_bytes())
+}
+
+/// Copies a file to `.bak`, or to `.bak2` and so on, since earlier backups stay.
+fn back_up(path: &Path) -> Result<PathBuf> {
+    let mut backup = path.with_added_extension("bak");
+    let mut number = 1;
+    while backup.symlink_metadata().is_ok() {
+        number += 1;
+        backup = path.with_added_extension(format!("bak{number}"));
     }
+    fs::copy(path, &backup).with_context(|| format!("cannot keep a copy of {}", path.display()))?;
+    Ok(backup)
+}
+
+fn where_kept(path: Option<PathBuf>) -> String {
+    path.map_or(String::new(), |path| format!(". Your earlier look is kept as {}", path.display()))
 }

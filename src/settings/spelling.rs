@@ -1,6 +1,6 @@
 //! The many ways in which people type the same thing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use unicode_normalization::UnicodeNormalization;
@@ -11,6 +11,12 @@ pub fn switch_word(text: &str) -> Option<bool> {
         "false" | "off" | "no" | "0" => Some(false),
         _ => None,
     }
+}
+
+/// A name in small letters, with one `-` between its words.
+pub(super) fn standard_word(text: &str) -> String {
+    let text = text.to_lowercase().replace('_', " ");
+    text.split_whitespace().collect::<Vec<_>>().join("-").nfc().collect()
 }
 
 /// Joins each letter with its accent or voicing mark, since a cell holds one character.
@@ -47,9 +53,10 @@ pub(super) fn anchor(typed: &str, folder: &Path) -> Result<String> {
     if typed.is_empty() {
         return Ok(String::new());
     }
-    let path = match typed.strip_prefix("~/").zip(dirs::home_dir()) {
-        Some((rest, home)) => home.join(rest),
-        None => folder.join(typed),
-    };
-    Ok(std::path::absolute(path)?.to_string_lossy().into_owned())
+    Ok(std::path::absolute(folder.join(expand_home(typed.into())))?.to_string_lossy().into_owned())
+}
+
+/// Shells leave a leading `~` alone in quotes, and Windows' always do.
+pub fn expand_home(typed: PathBuf) -> PathBuf {
+    typed.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or(typed)
 }

@@ -2,12 +2,14 @@
 
 use anyhow::anyhow;
 use bevy::prelude::Resource;
+use strum::VariantNames;
 
 use super::{
     Group, Setting,
     choices::{ClockFormat, Gpu, Layout, Monitors, Preset, Quality},
     glyph_set::GlyphSet,
     kind::Kind,
+    looks::LookName,
     paint::Paint,
     range::Unit::*,
 };
@@ -42,11 +44,13 @@ macro_rules! settings {
 }
 
 settings! {
+    Looks {
+        /// A whole look to start from: built in, or one of your own
+        preset: LookName = Preset::Classic.into(), Kind::Look;
+    }
     Rain {
-        /// A whole look to start from
-        preset: Preset = Preset::Classic, Kind::Choice(Preset::NAMES);
         /// Streaks at every depth, or the film's one flat grid
-        layout: Layout = Layout::Depth, Kind::Choice(Layout::NAMES);
+        layout: Layout = Layout::Depth, Kind::Choice(Layout::VARIANTS);
         /// How many streaks fall: 10 at level 1, 500 at level 10
         density: u32 = 5, Kind::whole(Level, 1, MAX_DENSITY);
         /// Multiplies the number of streaks, for walls of rain
@@ -100,21 +104,21 @@ settings! {
         /// Spells the local time
         clock: bool = false, Kind::Switch;
         /// How the clock is written
-        clock_format: ClockFormat = ClockFormat::Hours24, Kind::Choice(ClockFormat::NAMES);
+        clock_format: ClockFormat = ClockFormat::Hours24, Kind::Choice(ClockFormat::VARIANTS);
         /// A PNG or JPEG that shows through as the brightness of the rain
         picture: String = String::new(), Kind::File;
         /// A TrueType or OpenType font, used before the built-in one
         font: String = String::new(), Kind::File;
     }
     System {
-        /// Frames per second; 0 follows the display, or suits the video format
-        fps: u32 = 0, Kind::whole(Count, 0, 360);
+        /// Frames per second, such as 30 or 29.97; 0 follows the display, or suits the video format
+        fps: f32 = 0.0, Kind::number(FramesPerSecond, 0.0, 360.0, 1.0);
         /// auto starts high and eases off on battery or a slow GPU; low is the lightest
-        quality: Quality = Quality::Auto, Kind::Choice(Quality::NAMES);
+        quality: Quality = Quality::Auto, Kind::Choice(Quality::VARIANTS);
         /// Which GPU to prefer where there are two; takes effect at the next start
-        gpu: Gpu = Gpu::LowPower, Kind::Choice(Gpu::NAMES);
+        gpu: Gpu = Gpu::LowPower, Kind::Choice(Gpu::VARIANTS);
         /// In full screen: its own rain on each monitor, one scene across all, or only the primary
-        monitors: Monitors = Monitors::Each, Kind::Choice(Monitors::NAMES);
+        monitors: Monitors = Monitors::Each, Kind::Choice(Monitors::VARIANTS);
         /// Runs in a window instead of full screen
         windowed: bool = false, Kind::Switch;
         /// Keeps the display from sleeping; never applies to the screensaver

@@ -10,10 +10,7 @@ use bevy::{
 };
 
 use super::{Large, Overlay};
-use crate::{
-    render::{CameraOrder, view::View},
-    wind_down::WindDown,
-};
+use crate::render::{CameraOrder, view::View, wind_down::WindDown};
 
 /// A [`Large`] overlay fits in this many logical pixels. Smaller windows scale it down.
 const ROOM_NEEDED: Vec2 = Vec2::new(540.0, 640.0);

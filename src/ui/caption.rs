@@ -2,15 +2,22 @@
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{OverlaySystems, Solid, panel::Panel, theme};
-use crate::outcome::{Notice, NoticeKind};
+use super::{
+    OverlaySystems, Solid,
+    panel::{Panel, follow_outcomes},
+    theme,
+};
+use crate::control::notice::{Notice, NoticeKind};
 
 const FADE_SECONDS: f32 = 0.4;
 /// A file can put any amount of text into an error.
 const MOST_CHARACTERS: usize = 400;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (show_notices, fade_captions).chain().in_set(OverlaySystems));
+    app.add_systems(
+        Update,
+        (show_notices, fade_captions).chain().after(follow_outcomes).in_set(OverlaySystems),
+    );
 }
 
 #[derive(Component)]
@@ -44,7 +51,10 @@ fn show_notices(
         children![(
             Solid,
             theme::card(Node { padding: UiRect::axes(px(16), px(9)), max_width: percent(100), ..default() }),
-            children![(theme::text(words, color), TextLayout::linebreak(LineBreak::WordOrCharacter))],
+            children![(
+                theme::text(words, color),
+                TextLayout::new(Justify::Center, LineBreak::WordOrCharacter)
+            )],
         )],
     ));
 }

@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use super::{OverlaySystems, Solid, pointer::PointerActivity, theme};
-use crate::display::DisplayMode;
+use crate::{control::Request, surface::window::WindowPlan};
 
 const SIDE: f32 = 34.0;
 const INSET: f32 = 10.0;
@@ -23,9 +23,9 @@ fn show_on_hover(
     mut commands: Commands,
     shown: Option<Single<(Entity, &Hovered, &mut BorderColor), With<CloseButton>>>,
     activity: Res<PointerActivity>,
-    mode: Res<DisplayMode>,
+    plan: Res<WindowPlan>,
 ) {
-    let is_windowed = *mode == DisplayMode::Windowed;
+    let is_windowed = plan.is_windowed;
     match shown.map(Single::into_inner) {
         Some((_, hovered, mut border)) if is_windowed && (activity.0.is_some() || hovered.get()) => {
             border.set_if_neq(BorderColor::all(if hovered.get() { theme::ACCENT } else { theme::LINE }));
@@ -50,7 +50,7 @@ fn button() -> impl Bundle {
     (
         (CloseButton, Button, Solid, Hovered::default(), GlobalZIndex(1)),
         theme::card(corner),
-        observe(|_: On<Activate>, mut exit: MessageWriter<AppExit>| _ = exit.write(AppExit::Success)),
+        observe(|_: On<Activate>, mut requests: MessageWriter<Request>| _ = requests.write(Request::Quit)),
         children![theme::text("×", theme::TEXT)],
     )
 }

@@ -1,24 +1,16 @@
-//! The key list, and the hint at start that points to it.
+//! The key list.
 
 use bevy::prelude::*;
 
 use super::{Large, OverlaySystems, Solid, theme};
-use crate::{
-    input::{Action, bindings::BINDINGS, toggled},
-    outcome::Notice,
-};
+use crate::control::{Request, bindings::BINDINGS, toggled};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, show_hint)
-        .add_systems(Update, toggle_help.run_if(toggled(Action::ToggleHelp)).in_set(OverlaySystems));
+    app.add_systems(Update, toggle_help.run_if(toggled(Request::ToggleHelp)).in_set(OverlaySystems));
 }
 
 #[derive(Component)]
-struct KeyList;
-
-fn show_hint(mut notices: MessageWriter<Notice>) {
-    notices.write(Notice::news("? keys   ·   Enter settings   ·   Esc quit"));
-}
+pub(super) struct KeyList;
 
 fn toggle_help(mut commands: Commands, shown: Option<Single<Entity, With<KeyList>>>) {
     if let Some(shown) = shown {

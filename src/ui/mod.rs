@@ -3,16 +3,15 @@
 mod camera;
 mod caption;
 mod close_button;
-mod drag;
 mod help;
 pub mod panel;
 mod pointer;
 mod screenshot;
 mod stats;
 mod theme;
-mod window_keys;
 
 use bevy::{
+    dev_tools::diagnostics_overlay::DiagnosticsOverlay,
     input_focus::{InputDispatchPlugin, InputFocusPlugin},
     picking::DefaultPickingPlugins,
     prelude::*,
@@ -24,7 +23,15 @@ use bevy::{
     ui_widgets::{ButtonPlugin, CheckboxPlugin, EditableTextInputPlugin, SliderPlugin},
 };
 
-use crate::{rain::RainSystems, render::ViewSystems, workarounds::overlay_refresh::OverlayRefreshSystems};
+use crate::{
+    control::{ControlSystems, Request, input::PanelOpen},
+    rain::RainSystems,
+    render::{ShowFadeTimes, ViewSystems},
+    settings::change::Change,
+    surface::window::drag::BlocksDrag,
+};
+use help::KeyList;
+use stats::OverlayRefreshSystems;
 
 pub fn plugin(app: &mut App) {
     // All that the UI needs of the sprite renderer.
@@ -42,17 +49,36 @@ pub fn plugin(app: &mut App) {
             stats::StatsPlugin,
             panel::plugin,
         ))
-        .add_plugins((
-            drag::plugin,
-            pointer::plugin,
-            close_button::plugin,
-            screenshot::plugin,
-            window_keys::plugin,
-        ))
+        .add_systems(Update, go_back.in_set(ControlSystems::Ask))
+        .add_plugins((pointer::plugin, close_button::plugin, screenshot::plugin))
         .configure_sets(
             Update,
             (RainSystems::All, ViewSystems, OverlaySystems, OverlayRefreshSystems).chain(),
         );
+}
+
+/// What a fresh process needs to be asked, to show the overlays that this one does.
+pub fn requests_to_reopen(world: &mut World) -> Vec<Request> {
+    let shown = [
+        (Request::ToggleStats, world.query::<&DiagnosticsOverlay>().iter(world).len() > 0),
+        (Request::ToggleHelp, world.query::<&KeyList>().iter(world).len() > 0),
+        (Request::ToggleFadeTimes, world.resource::<ShowFadeTimes>().0),
+        (Request::OpenPanel, world.contains_resource::<panel::Panel>()),
+    ];
+    shown.into_iter().filter_map(|(request, is_shown)| is_shown.then_some(request)).collect()
+}
+
+fn go_back(
+    mut commands: Commands,
+    mut requests: MessageReader<Request>,
+    panel: Res<PanelOpen>,
+    lists: Query<(), With<KeyList>>,
+) {
+    let open = [(Request::Change(Change::CancelDraft), panel.0), (Request::ToggleHelp, !lists.is_empty())];
+    let mut closers = open.into_iter().filter_map(|(closer, is_open)| is_open.then_some(closer));
+    for _ in requests.read().filter(|request| **request == Request::Back) {
+        commands.write_message(closers.next().unwrap_or(Request::Quit));
+    }
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,9 +88,9 @@ struct OverlaySystems;
 #[derive(Component, Default)]
 struct Overlay;
 
-/// A press on this never drags the window.
+/// A card, which takes presses of the mouse.
 #[derive(Component)]
-#[require(Overlay)]
+#[require(Overlay, BlocksDrag)]
 struct Solid;
 
 /// Shrinks the UI in a window too small to hold it.

@@ -7,8 +7,8 @@ use bevy::{
     window::{CursorIcon, CursorOptions, RequestRedraw, SystemCursorIcon, WindowEvent},
 };
 
-use super::{OverlaySystems, drag::edge_at, panel::Panel};
-use crate::display::DisplayMode;
+use super::{OverlaySystems, panel::Panel};
+use crate::surface::window::{WindowPlan, drag::edge_at};
 
 const STILL_AFTER: Duration = Duration::from_secs(2);
 
@@ -25,7 +25,7 @@ fn show_cursor(
     mut events: MessageReader<WindowEvent>,
     mut windows: Query<(Entity, &Window, &mut CursorOptions, Option<&CursorIcon>)>,
     mut activity: ResMut<PointerActivity>,
-    mode: Res<DisplayMode>,
+    plan: Res<WindowPlan>,
     panel: Option<Res<Panel>>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
@@ -45,10 +45,8 @@ fn show_cursor(
             .reborrow()
             .map_unchanged(|options| &mut options.visible)
             .set_if_neq(activity.0.is_some() || panel.is_some());
-        let edge = window
-            .cursor_position()
-            .filter(|_| *mode == DisplayMode::Windowed)
-            .and_then(|cursor| edge_at(cursor, window));
+        let edge =
+            window.cursor_position().filter(|_| plan.is_windowed).and_then(|cursor| edge_at(cursor, window));
         let icon = CursorIcon::System(edge.map_or(SystemCursorIcon::Default, |(_, icon)| icon));
         if shown_icon != Some(&icon) {
             commands.entity(entity).try_insert(icon);

@@ -10,7 +10,10 @@ use bevy::{
 };
 
 use super::OverlaySystems;
-use crate::{files::png_bytes, input::Action, outcome::Notice};
+use crate::{
+    control::{Request, notice::Notice},
+    platform::files::png_bytes,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, take_screenshot.in_set(OverlaySystems));
@@ -18,11 +21,11 @@ pub(super) fn plugin(app: &mut App) {
 
 fn take_screenshot(
     mut commands: Commands,
-    mut actions: MessageReader<Action>,
+    mut requests: MessageReader<Request>,
     pending: Query<(), With<Screenshot>>,
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
-    if actions.read().filter(|action| **action == Action::Screenshot).count() > 0 {
+    if requests.read().filter(|request| **request == Request::Screenshot).count() > 0 {
         commands.spawn(Screenshot::primary_window()).observe(report);
     }
     if !pending.is_empty() {

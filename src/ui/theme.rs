@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::artwork::font;
+use crate::content::font;
 
 pub const ACCENT: Color = Color::srgb_u8(0, 255, 100);
 pub const TEXT: Color = Color::srgb_u8(205, 245, 218);

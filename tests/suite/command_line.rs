@@ -1,6 +1,7 @@
 //! Arguments, and the commands that need no GPU.
 
 use matrix_rain::{
+    app::Mode,
     cli::{self, Cli, Command},
     settings::SETTINGS,
 };
@@ -38,6 +39,14 @@ fn a_bad_flag_says_what_to_do() {
         ("--message Wake up", "needs quotes"),
         ("--fullscreen", "--no-windowed"),
         ("screensaver install --color amber", "not --color"),
+        ("-c my.toml", "--config"),
+        ("-s 1280x720", "--size"),
+        ("-s 7", "--seed"),
+        ("-p film", "--preset"),
+        ("-a foo", "--alpha"),
+        ("--preset flim", "\"film\""),
+        ("--fps 0.01", "nearest is 1"),
+        ("render a.mp4 --duration 1:75", "1:30"),
         ("--densty 3", "--density"),
         ("--window-id banana", "not a window id"),
         ("/p 0", "not a window id"),
@@ -69,15 +78,15 @@ fn switches_take_every_usual_spelling() {
 fn every_spelling_of_the_scr_protocol_parses() {
     let meaning = |line: &str| {
         let cli = parse(line).unwrap();
-        match cli.command {
-            Some(Command::Settings { then_quit: true }) => "settings".into(),
-            Some(Command::Screensaver { command: None }) => "run".into(),
-            Some(Command::Nothing) => "nothing".into(),
-            _ => format!("{:?}", cli.host_window().unwrap()),
+        match cli.mode().unwrap() {
+            Some(Mode::Settings { then_quit: true }) => "settings".into(),
+            Some(Mode::Saver) => "run".into(),
+            None if matches!(cli.command, Some(Command::Nothing)) => "nothing".into(),
+            mode => format!("{:?}", mode.unwrap()),
         }
     };
-    assert_eq!(["m.scr", "M.SCR", "m.exe"].map(meaning), ["settings", "settings", "None"]);
-    let preview = "Some(Id(4294967295))";
+    assert_eq!(["m.scr", "M.SCR", "m.exe"].map(meaning), ["settings", "settings", "App"]);
+    let preview = "Hosted(Id(4294967295))";
     let table =
         [("c", "settings"), ("c:12", "settings"), ("c 12", "settings"), ("s", "run"), ("a 12", "nothing")];
     for (spelling, expected) in table
@@ -90,7 +99,28 @@ fn every_spelling_of_the_scr_protocol_parses() {
         }
     }
     for line in ["m -root -window-id 0x1F", "m --root --window-id 31"] {
-        assert_eq!(meaning(line), "Some(Id(31))");
+        assert_eq!(meaning(line), "Hosted(Id(31))");
+    }
+}
+
+#[test]
+fn every_command_line_in_the_manual_parses() {
+    let pages = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages =
+        pages.filter(|path| path.is_file()).chain([concat!(env!("CARGO_MANIFEST_DIR"), "/README.md").into()]);
+    let text: String = pages.map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let lines: Vec<_> = text.lines().filter(|line| line.starts_with("    matrix-rain ")).collect();
+    assert!(lines.len() > 12);
+    for line in lines {
+        // Text in double quotes is one word.
+        let parts = line.split(" # ").next().unwrap().split('"').enumerate();
+        let words =
+            parts.flat_map(
+                |(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() },
+            );
+        cli::parse(words.map(Into::into).collect()).unwrap_or_else(|error| panic!("{line}: {error}"));
     }
 }
 

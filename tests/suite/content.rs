@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use matrix_rain::{
-    artwork::{Artwork, font::BUILT_IN},
+    content::{Content, font::BUILT_IN},
     rain::{
         field::Field,
-        message::{Inscription, Mark, MarkKind},
+        message::{CellKind, MessageCell, MessageCells},
     },
     settings::Settings,
 };
@@ -19,14 +19,14 @@ use crate::support::{
     simulation::Simulation,
 };
 
-fn marks(rain: &mut Simulation) -> Vec<Mark> {
-    rain.each::<&Inscription, _>(|inscription| inscription.0.clone()).concat()
+fn cells(rain: &mut Simulation) -> Vec<MessageCell> {
+    rain.each::<&MessageCells, _>(|message| message.0.clone()).concat()
 }
 
-fn letters(rain: &mut Simulation) -> Vec<(Mark, char)> {
-    let mut letters: Vec<_> = marks(rain)
+fn letters(rain: &mut Simulation) -> Vec<(MessageCell, char)> {
+    let mut letters: Vec<_> = cells(rain)
         .into_iter()
-        .filter_map(|mark| if let MarkKind::Letter(letter) = mark.kind { Some((mark, letter)) } else { None })
+        .filter_map(|mark| if let CellKind::Letter(letter) = mark.kind { Some((mark, letter)) } else { None })
         .collect();
     letters.sort_by(|a, b| a.0.centre.y.total_cmp(&b.0.centre.y).then(a.0.centre.x.total_cmp(&b.0.centre.x)));
     letters
@@ -36,8 +36,8 @@ fn spelled(rain: &mut Simulation) -> String {
     letters(rain).iter().map(|(_, letter)| letter).collect()
 }
 
-fn load(settings: &Settings) -> Result<Artwork, String> {
-    Artwork::default().updated(settings).map_err(|cause| format!("{cause:#}"))
+fn load(settings: &Settings) -> Result<Content, String> {
+    Content::default().updated(settings).map_err(|cause| format!("{cause:#}"))
 }
 
 fn png(image: impl Into<image::DynamicImage>) -> Vec<u8> {
@@ -96,9 +96,9 @@ fn lines_take_turns_and_return_elsewhere() {
     let (mut was_blank, mut heads) = (false, 0);
     rain.run(32.0, 20, |rain| {
         let text = spelled(rain);
-        heads += marks(rain)
+        heads += cells(rain)
             .iter()
-            .filter(|mark| matches!(mark.kind, MarkKind::Rain { is_head: true, .. }))
+            .filter(|mark| matches!(mark.kind, CellKind::Rain { is_head: true, .. }))
             .count();
         was_blank |= text.is_empty();
         if was_blank && ["Wakeup", "Neo"].contains(&text.as_str()) {
@@ -149,9 +149,9 @@ fn a_message_loops_exactly() {
             clock.period = Some(45.0)
         });
     rain.jump_to(5.0);
-    let first = marks(&mut rain);
+    let first = cells(&mut rain);
     rain.jump_to(50.0);
-    assert!(!first.is_empty() && marks(&mut rain) == first);
+    assert!(!first.is_empty() && cells(&mut rain) == first);
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn message_letters_are_not_mirrored() {
     let mut renderer = Renderer::new("message=L glow=0", 1280, 720);
     let frame = renderer.at(0.0);
     let world = renderer.0.app.world_mut();
-    let letter = *world.query::<&Inscription>().single(world).unwrap().0.last().unwrap();
+    let letter = *world.query::<&MessageCells>().single(world).unwrap().0.last().unwrap();
     let (centre, reach) =
         ((letter.centre / 1.5 + Vec2::new(640.0, 360.0)).as_uvec2(), (letter.cell / 4.0) as u32);
     let half = |x| frame.crop(x, centre.y - reach, reach, reach).bright();
@@ -220,7 +220,7 @@ proptest! {
         let path = home.write("damaged", bytes).display().to_string();
         let settings = if kind == 0 { Settings { font: path, ..default() } } else { Settings { picture: path, ..default() } };
         match load(&settings) {
-            Ok(artwork) => prop_assert!(artwork.atlas.tiles.len() >= 133),
+            Ok(content) => prop_assert!(content.atlas.tiles.len() >= 133),
             Err(error) => prop_assert!(error.contains("damaged"), "{}", error),
         }
     }

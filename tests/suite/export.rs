@@ -86,6 +86,7 @@ fn every_format_has_the_right_frames_size_and_color() {
 fn alpha_equals_the_opaque_render_over_black_and_has_no_dark_fringe() {
     let home = Home::new();
     home.succeeds(&format!("render opaque.png {SMALL}"));
+    assert!(Frame::open(home.path("opaque.png")).light() > 5.0);
     for (name, tolerance) in [("a.png", 0.4), ("a.webm --duration 0.1", 3.0), ("a.mov --duration 0.1", 1.0)] {
         home.succeeds(&format!("render {name} {SMALL} --alpha"));
         let image = first_frame(&home, name.split(' ').next().unwrap());
@@ -98,18 +99,17 @@ fn alpha_equals_the_opaque_render_over_black_and_has_no_dark_fringe() {
 #[test]
 #[ignore = "needs a GPU"]
 fn the_frame_after_a_loops_last_is_its_first() {
-    for preset in matrix_rain::settings::choices::Preset::NAMES {
+    for preset in &crate::support::presets() {
         let home = Home::new();
         let looped =
             format!("{SMALL} --preset {preset} --color cycle --clock --loop --duration 2.1 --fps 10");
         let notices = home.command(&format!("render %02d.png {looped}")).output().unwrap().stderr;
-        assert_mentions(
-            &String::from_utf8_lossy(&notices),
-            &["clock", if *preset == "cinema" { "Particles" } else { "Seed" }],
-        );
+        assert_mentions(&String::from_utf8_lossy(&notices), &["clock"]);
+        let has_particles = crate::support::settings(&format!("preset={preset}")).particles;
+        assert_eq!(String::from_utf8_lossy(&notices).contains("Particles"), has_particles);
         let frames: Vec<Frame> = home.list("").iter().map(|name| Frame::open(home.path(name))).collect();
         home.succeeds(&format!("render next.png {looped} --at 2.1"));
-        assert_eq!(frames.len(), 21);
+        assert!(frames.len() == 21 && frames.iter().all(|frame| frame.light() > 2.0), "{preset}");
         assert!(Frame::open(home.path("next.png")).difference(&frames[0]) < 0.001, "{preset}");
         let largest_step = frames.windows(2).map(|pair| pair[0].difference(&pair[1])).fold(0.0, f64::max);
         assert!(
@@ -124,12 +124,18 @@ fn the_frame_after_a_loops_last_is_its_first() {
 fn separate_ranges_give_the_frames_of_one_long_run() {
     let home = Home::new();
     let render = |folder: &str, range: &str| {
-        home.succeeds(&format!("render {folder}/%05d.png {SMALL} --fps 12 --mutation 2 --message hi {range}"))
+        home.succeeds(&format!("render {folder}/%05d.png {SMALL} --fps 25 --mutation 2 --message hi {range}"))
     };
-    render("whole", "--at 4 --duration 3");
-    render("parts", "--at 5.25 --duration 1.75");
-    render("parts", "--at 4 --duration 1.25");
-    assert_eq!((home.list("whole").len(), home.list("whole")[0].as_str()), (36, "00048.png"));
+    // Half a second is twelve and a half frames.
+    render("whole", "--at 4 --duration 1.5");
+    render("parts", "--at 4.5 --duration 0.5");
+    render("parts", "--at 4 --duration 0.5");
+    render("parts", "--at 0:05 --duration 0.5");
+    assert_eq!((home.list("whole").len(), home.list("whole")[0].as_str()), (38, "00100.png"));
+    assert!(
+        Frame::open(home.path("whole/00100.png")).difference(&Frame::open(home.path("whole/00137.png")))
+            > 2.0
+    );
     assert_eq!(home.list("whole"), home.list("parts"));
     for name in home.list("whole") {
         assert!(
@@ -191,4 +197,62 @@ fn awkward_names_stay_file_names() {
         assert_eq!(probe(&home, &name.replace('~', " "))["nb_read_frames"], "2");
         assert_eq!(home.list("").len(), 1);
     }
+}
+
+#[test]
+#[ignore = "needs a GPU and ffmpeg"]
+fn ntsc_rates_are_exact_in_the_file() {
+    let home = Home::new();
+    for (fps, exact, frames) in
+        [("29.97", "30000/1001", "30"), ("23.976", "24000/1001", "24"), ("60000/1001", "60000/1001", "60")]
+    {
+        home.succeeds(&format!("render a.mp4 --force --size 64x36 --duration 0:01 --fps {fps}"));
+        let stream = probe(&home, "a.mp4");
+        assert!(stream["r_frame_rate"] == exact && stream["nb_read_frames"] == frames, "{stream}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn names_mean_what_they_look_like() {
+    let home = Home::new();
+    home.succeeds("render f/%010d.png --size 64x36 --duration 0.2 --fps 10");
+    home.succeeds("render 100%done.png --size 64x36");
+    success(home.command("render --size 64x36").arg("~/a.png").current_dir(home.path("f")));
+    assert_eq!(home.list("f"), ["0000000000.png", "0000000001.png"]);
+    assert_eq!(home.list(""), ["100%done.png", "a.png", "f"]);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn render_takes_the_users_own_look() {
+    let home = Home::new();
+    home.write(".config/matrix-rain/looks/mine.toml", "color = 'red'\nzoom = 0");
+    home.succeeds(&format!("render look.png {SMALL} --preset Mine"));
+    home.succeeds(&format!("render flags.png {SMALL} --color red --zoom 0"));
+    let frame = Frame::open(home.path("look.png"));
+    assert!(
+        frame.share(|[red, green, _]| red > 128 && green < 100) > 0.01
+            && frame == Frame::open(home.path("flags.png"))
+    );
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs a GPU"]
+fn force_writes_through_links_and_names_the_frames_left_over() {
+    let home = Home::new();
+    for (link, target) in [("a.png", "kept/a.png"), ("f0.png", "kept/first.png"), ("null.png", "/dev/null")] {
+        std::os::unix::fs::symlink(target, home.path(link)).unwrap();
+    }
+    home.write("kept/a.png", "old");
+    home.succeeds("render a.png --size 64x36 --force");
+    home.succeeds("render f%d.png --size 64x36 --fps 10 --duration 0.5 --force");
+    let shorter =
+        home.command("render f%d.png --size 64x36 --fps 10 --duration 0.2 --force").output().unwrap();
+    assert_mentions(&String::from_utf8_lossy(&shorter.stderr), &["3 frames", "f2.png to f4.png"]);
+    assert!(home.path("a.png").is_symlink() && home.path("f0.png").is_symlink());
+    assert_eq!(home.list("kept"), ["a.png", "first.png"]);
+    assert!(["kept/a.png", "kept/first.png"].iter().all(|name| Frame::open(home.path(name)).0.width() == 64));
+    assert_mentions(&home.fails("render null.png --force"), &["not a plain file"]);
 }

@@ -2,11 +2,12 @@
 //!
 //! Tests that need a GPU, a display or other programs are ignored; `tests/run` includes them.
 
+mod architecture;
 mod command_line;
 mod content;
 mod export;
 mod keys;
-mod pacing;
+mod looks;
 mod pixels;
 mod safety;
 mod settings_file;

@@ -5,16 +5,17 @@ use std::collections::HashSet;
 use bevy::prelude::*;
 use image::imageops;
 use matrix_rain::{
-    offscreen::Offscreen,
+    app,
     rain::{
         fade::Fade,
-        glyph::Glyph,
-        streak::{Pose, Streak},
+        glyph::{Glyph, Head},
+        params::{FOCAL_LENGTH, Params},
+        streak::Streak,
         trail::Trail,
-        zoom::{Depth, Presence},
+        zoom::{Depth, Opacity},
     },
     render::GlowTier,
-    settings::{Group, Settings, choices::Preset},
+    settings::{Group, Settings},
 };
 use proptest::prelude::*;
 
@@ -48,17 +49,16 @@ fn shifted_portraits(settings: &str, cell: f32, glyphs: impl Iterator<Item = (u1
     }
     let mut trail = world.get_mut::<Trail>(model).unwrap();
     let glyph = trail.glyphs[0];
-    (trail.glyphs, trail.end_row, trail.head) = ([glyph].into(), 1, None);
+    (trail.glyphs, trail.end_row) = ([glyph].into(), 1);
+    world.entity_mut(glyph).remove::<Head>();
     world.get_mut::<Fade>(glyph).unwrap().brightness = 1.0;
-    world.entity_mut(model).insert((Depth(20.0), Presence(1.0)));
+    world.entity_mut(model).insert((Depth(20.0), Opacity(1.0)));
+    // A view this small has one and a half units to the pixel.
+    let mut params = world.query::<&mut Params>().single_mut(world).unwrap();
+    let pixel = 1.5 * params.distance(20.0) / FOCAL_LENGTH;
+    params.cell = cell * pixel;
     let portrait = |(index, shift): (u16, f32)| {
-        // A view this small has one and a half units to the pixel.
-        renderer
-            .0
-            .app
-            .world_mut()
-            .entity_mut(model)
-            .insert(Pose { top: Vec2::splat(shift * 1.5), cell: cell * 1.5 });
+        renderer.0.app.world_mut().get_mut::<Streak>(model).unwrap().origin = Vec2::splat(shift * pixel);
         renderer.0.app.world_mut().entity_mut(glyph).insert(Glyph(index));
         renderer.at(0.0)
     };
@@ -157,6 +157,17 @@ fn the_default_look_is_mostly_black_and_even() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn every_shape_looks_about_as_dense() {
+    let black = |(width, height)| {
+        let mut renderer = Renderer::new("", width, height);
+        (0..12).map(|index| renderer.at(f64::from(index) * 20.0).black()).sum::<f64>() / 12.0
+    };
+    let shares = [(1280, 800), (800, 1280), (720, 1560), (1120, 840), (1920, 540)].map(black);
+    assert!(shares.iter().all(|share| *share >= 0.43 && (share - shares[0]).abs() < 0.05), "{shares:?}");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn rain_reaches_every_edge_of_any_shape() {
     for (width, height) in [(1280, 720), (2560, 720), (720, 1280)] {
         let mut renderer = Renderer::new("", width, height);
@@ -178,9 +189,11 @@ fn rain_reaches_every_edge_of_any_shape() {
 #[ignore = "needs a GPU"]
 fn extreme_views_render() {
     for (width, height) in [(1, 1), (7680, 2), (152, 112), (7680, 120), (120, 4320), (11520, 2160)] {
-        let frame = Renderer::new("", width, height).at(1.0);
+        let mut renderer = Renderer::new("", width, height);
+        let frame = renderer.at(1.0);
         assert_eq!(frame.0.dimensions(), (width, height));
-        assert!(height <= 2 || frame.light() > 3.0, "{width}x{height}");
+        let mut is_lit = || (2..40).any(|second| renderer.at(second.into()).light() > 0.0);
+        assert!(if height > 2 { frame.light() > 3.0 } else { is_lit() }, "{width}x{height}");
     }
 }
 
@@ -203,6 +216,7 @@ fn the_same_seed_gives_the_same_file() {
     let home = Home::new();
     let files = [("a", 3), ("b", 3), ("c", 4)].map(|(name, seed)| {
         home.succeeds(&format!("render {name}.png --size 320x180 --at 2.5 --seed {seed}"));
+        assert!(Frame::open(home.path(&format!("{name}.png"))).light() > 5.0);
         std::fs::read(home.path(&format!("{name}.png"))).unwrap()
     });
     assert!(files[0] == files[1] && files[0] != files[2]);
@@ -277,7 +291,7 @@ fn particles_add_light_and_take_none_away() {
 #[test]
 #[ignore = "needs a GPU"]
 fn presets_all_differ_and_film_has_the_films_proportions() {
-    let frames: Vec<Frame> = Preset::NAMES
+    let frames: Vec<Frame> = crate::support::presets()
         .iter()
         .map(|name| Renderer::new(&format!("preset={name}"), 1280, 720).at(0.0))
         .collect();
@@ -285,7 +299,7 @@ fn presets_all_differ_and_film_has_the_films_proportions() {
         assert!(
             frame.light() > 5.0 && frames[..index].iter().all(|other| other.difference(frame) > 5.0),
             "{}",
-            Preset::NAMES[index]
+            crate::support::presets()[index]
         );
     }
     assert!(
@@ -321,7 +335,7 @@ fn bench_and_info_report_their_figures() {
         "/resident_mb",
         "/first_frame_ms",
     ] {
-        assert!(figures.pointer(pointer).and_then(serde_json::Value::as_f64).is_some(), "{pointer}");
+        assert!(figures.pointer(pointer).and_then(serde_json::Value::as_f64) > Some(0.0), "{pointer}");
     }
     assert_eq!(
         figures["gpu_ms_per_pass"].as_object().unwrap().keys().collect::<Vec<_>>(),
@@ -343,7 +357,10 @@ proptest! {
         let Settings { glyphs, font, picture, .. } = Settings::default();
         let settings = Settings { glyphs, font, picture, message: "Wake up,\nNeo".into(), ..layers.resolve() };
         let settings = Settings { streak_scale: settings.streak_scale.min(3.0), ..settings };
-        let mut renderer = Renderer(Offscreen::new(settings, UVec2::new(width, height), 7, |_| {}).unwrap());
+        let mut renderer = Renderer(app::offscreen(settings, UVec2::new(width, height), 7, |_| {}).unwrap());
         prop_assert_eq!(renderer.at(5.0).0.dimensions(), (width, height));
+        // A view that is smaller than a few glyphs may fall between them.
+        let is_lit = (5..12).any(|second| renderer.at(second.into()).light() > 0.0);
+        prop_assert!(is_lit || width.min(height) < 30);
     }
 }

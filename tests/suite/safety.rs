@@ -1,7 +1,7 @@
 //! Flashing and burn-in, measured on rendered frames.
 
 use bevy::color::{ColorToPacked, LinearRgba, Luminance, Srgba};
-use matrix_rain::settings::{Settings, choices::Preset, paint::Paint};
+use matrix_rain::settings::{Settings, paint::Paint};
 
 use crate::support::frame::{Frame, Renderer, peak};
 
@@ -54,7 +54,7 @@ fn the_flash_meter_counts_a_strobe() {
 
 fn assert_no_flashing(seconds: usize, width: u32, height: u32) {
     let schemes = Paint::scheme_names().map(|name| format!("color={name}"));
-    let presets = Preset::NAMES[1..].iter().map(|name| format!("preset={name}"));
+    let presets = crate::support::presets().into_iter().skip(1).map(|name| format!("preset={name}"));
     for (look, keys_held) in
         schemes.into_iter().chain(presets).map(|look| (look, false)).chain([(String::new(), true)])
     {
@@ -92,7 +92,7 @@ fn long_trial_nothing_flashes() {
 
 /// Over ten minutes, every pixel must be dark at some time and bright for under half of it.
 fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
-    for look in Preset::NAMES
+    for look in crate::support::presets()
         .iter()
         .map(|name| format!("preset={name}"))
         .chain(["message=Wake~up,~Neo".into(), "clock=true".into()])

@@ -1,29 +1,27 @@
 //! Reading, layering and saving settings.
 
 use matrix_rain::settings::{
-    SETTINGS, Settings, file,
-    kind::Kind,
-    layers::Layers,
-    manual,
-    save::{reset, save},
+    SETTINGS, Settings, change::Change, kind::Kind, layers::Layers, manual, save::reset,
 };
 use proptest::prelude::*;
 
 use crate::support::{
     Home, assert_mentions, edited,
     generated::{any_edits, seeded},
-    settings,
+    settings, started,
 };
 
 fn load(contents: impl AsRef<[u8]>) -> Result<Layers, String> {
     let home = Home::new();
-    let file = file::load(&home.write("settings.toml", contents)).map_err(|cause| format!("{cause:#}"))?;
-    Ok(Layers { file, ..Layers::default() })
+    let mut layers = Layers::new(Some(home.write("settings.toml", contents)), Default::default());
+    layers.reload().and_then(|()| layers.look()).map_err(|error| format!("{error:#}"))?;
+    Ok(layers)
 }
 
 fn saved(before: &str, edits: &str) -> String {
     let home = Home::new();
-    save(&home.write("settings.toml", before), &edited(Layers::default(), edits).edits).unwrap();
+    home.write("settings.toml", before);
+    edited(started(&home, ""), edits).apply(&Change::Save).unwrap();
     assert_eq!(home.list(""), ["settings.toml"]);
     home.read("settings.toml")
 }
@@ -72,6 +70,9 @@ fn mistakes_are_named_with_their_line_and_the_nearest_choice() {
         ("glyphs = ' '", &["at least one"]),
         (r#"font = "C:\Users\me\a.ttf""#, &["single quotes"]),
         (r#"picture = "C:\temp\new.png""#, &["single quotes"]),
+        ("glyph size = 2", &["no space", "glyph-size"]),
+        ("density = 3;", &["semicolon"]),
+        ("color = 'red'; # mine", &["semicolon"]),
         ("[rain]", &["no sections"]),
         ("Zoom = 2", &["twice"]),
         ("zoom = 2", &["twice"]),
@@ -97,22 +98,55 @@ fn later_layers_win_and_a_chosen_preset_beats_the_files_look() {
 
 #[test]
 fn a_change_in_the_file_beats_an_earlier_hotkey() {
-    let mut layers = edited(load("density = 2").unwrap(), "preset=film density=7 color=red");
-    layers.reload(load("density = 3").unwrap().file);
+    let home = Home::new();
+    home.write("settings.toml", "density = 2");
+    let mut layers = edited(started(&home, ""), "preset=film density=7 color=red");
+    home.write("settings.toml", "density = 3");
+    layers.reload().unwrap();
     assert_eq!(layers.resolve(), settings("density=3 color=red"));
-    layers.edit_all_to_defaults();
-    layers.reload(load("preset = 'film'").unwrap().file);
+    layers.apply(&Change::DraftDefaults).unwrap();
+    home.write("settings.toml", "preset = 'film'");
+    layers.reload().unwrap();
     assert_eq!(layers.resolve(), settings("preset=film"));
 }
 
 #[test]
 fn paths_in_a_file_are_relative_to_it() {
     let home = Home::new();
-    let file = file::load(&home.write("deep/settings.toml", "picture = 'logo.png'")).unwrap();
+    home.write("settings.toml", "picture = 'logo.png'");
+    home.write("looks/mine.toml", "font = 'a.ttf'");
+    let Settings { picture, font, .. } = started(&home, "preset=mine").resolve();
     assert_eq!(
-        std::path::Path::new(&Layers { file, ..Layers::default() }.resolve().picture),
-        home.path("deep/logo.png")
+        [picture, font].map(std::path::PathBuf::from),
+        [home.path("logo.png"), home.path("looks").join("a.ttf")]
     );
+}
+
+#[test]
+fn numbers_may_carry_the_units_that_the_panel_shows() {
+    let typed =
+        load("speed = '2x'\nfade = '2 s'\nglow = '50%'\nglyph-size = '1.5×'\nfps = '30000/1001'").unwrap();
+    assert_eq!(typed.resolve(), settings("speed=2 fade=2 glow=50 glyph-size=1.5 fps=29.97"));
+    assert_mentions(&load("speed = '2s'").unwrap_err(), &["not a number"]);
+}
+
+#[test]
+fn a_suggested_line_works_when_pasted() {
+    for (line, meant) in [
+        ("message = Don't panic", "message=Don't~panic"),
+        ("message = We're #1, \"really\"; # mine", "message=We're~#1,~\"really\";"),
+        ("color = red # mine", "color=red"),
+        ("color = #00ff00 #mine", "color=#00ff00"),
+        ("speed = 2x", "speed=2"),
+        ("clock = Yes", "clock=true"),
+        ("preset = Film", "preset=film"),
+    ] {
+        let error = load(line).unwrap_err();
+        let suggestion = &error[error.find(line.split('=').next().unwrap()).unwrap()..];
+        let suggestion = suggestion.rsplit_once(": ").map_or(suggestion, |(_, line)| line);
+        assert_eq!(load(suggestion).map(|layers| layers.resolve()), Ok(settings(meant)), "{error}");
+        assert_eq!(line.ends_with("mine"), suggestion.ends_with("mine"));
+    }
 }
 
 #[test]
@@ -125,6 +159,11 @@ fn saving_keeps_comments_order_and_spelling() {
         after.replace('\n', "\r\n")
     );
     assert_eq!(saved(before, ""), before);
+    assert_eq!(
+        saved("density = 5\n", "zoom=1"),
+        "density = 5\nzoom = 1\n",
+        "a default that was written stays"
+    );
 }
 
 #[test]
@@ -135,11 +174,9 @@ fn saving_writes_only_what_differs_from_the_preset() {
 #[test]
 fn a_broken_file_is_never_overwritten() {
     let home = Home::new();
-    let path = home.write("settings.toml", "densty = 3");
-    assert_mentions(
-        &format!("{:#}", save(&path, &edited(Layers::default(), "zoom=1").edits).unwrap_err()),
-        &["left alone", "line 1"],
-    );
+    let mut layers = edited(started(&home, ""), "zoom=1");
+    home.write("settings.toml", "densty = 3");
+    assert_mentions(&format!("{:#}", layers.apply(&Change::Save).unwrap_err()), &["left alone", "line 1"]);
     assert_eq!(home.read("settings.toml"), "densty = 3");
 }
 
@@ -153,6 +190,18 @@ fn each_reset_keeps_its_own_backup() {
         home.list("").iter().map(|name| home.read(name)).collect::<Vec<_>>(),
         ["zoom = 1", "zoom = 3"]
     );
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_and_resetting_write_through_a_link() {
+    let home = Home::new();
+    std::os::unix::fs::symlink("dotfiles/rain.toml", home.path("settings.toml")).unwrap();
+    edited(started(&home, ""), "zoom=1").apply(&Change::Save).unwrap();
+    assert_eq!(home.read("dotfiles/rain.toml"), "zoom = 1\n");
+    reset(&home.path("settings.toml")).unwrap();
+    assert!(home.path("settings.toml").is_symlink());
+    assert_eq!([home.read("dotfiles/rain.toml"), home.read("settings.toml.bak")], ["", "zoom = 1\n"]);
 }
 
 /// Every key of the first format, as Save wrote it. This file never changes.
@@ -199,9 +248,9 @@ proptest! {
     #[test]
     fn settings_survive_save_and_show(layers in any_edits()) {
         let home = Home::new();
-        save(&home.path("new/settings.toml"), &layers.edits).unwrap();
+        Layers { path: Some(home.path("new/settings.toml")), ..layers.clone() }.apply(&Change::Save).unwrap();
         prop_assert_eq!(load(home.read("new/settings.toml")).unwrap().resolve(), layers.resolve());
-        prop_assert_eq!(load(manual::commented_file(&layers.resolve())).unwrap().resolve(), layers.resolve());
+        prop_assert_eq!(load(manual::commented_file(&layers)).unwrap().resolve(), layers.resolve());
     }
 }
 

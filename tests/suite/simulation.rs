@@ -1,15 +1,22 @@
 //! The rain's behaviour, through the real plugins.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use bevy::prelude::*;
 use matrix_rain::rain::{
     fade::Fade,
     field::Field,
     glyph::{Glyph, Head},
-    streak::{Pose, Streak},
+    streak::Streak,
     trail::Trail,
-    zoom::{Depth, Presence},
+    zoom::{Depth, Opacity},
+};
+use matrix_rain::{
+    render::camera::{Projected, project},
+    settings::choices::Layout,
 };
 
 use crate::support::simulation::{Simulation, assert_same_rain};
@@ -92,7 +99,7 @@ fn each_density_level_settles_at_its_target() {
 fn more_density_shows_within_a_second_and_less_removes_nothing() {
     let (mut rain, mut unchanged) = (Simulation::new(""), Simulation::new(""));
     let seeds = |rain: &mut Simulation| {
-        rain.each::<&Streak, _>(|streak| (streak.born.seconds <= 0.0).then_some(streak.seed))
+        rain.each::<&Streak, _>(|streak| (streak.fade_in.start <= 0.0).then_some(streak.seed))
             .into_iter()
             .flatten()
             .collect::<std::collections::BTreeSet<_>>()
@@ -121,13 +128,15 @@ fn pause_freezes_everything() {
 }
 
 fn assert_smooth_zoom(rain: &mut Simulation, seconds: f64) {
-    let mut before = HashMap::<u64, (Pose, f32, usize)>::new();
+    let mut before = HashMap::<u64, (Projected, f32, usize)>::new();
     rain.run(seconds, 30, |rain| {
-        let read = rain.each::<(&Streak, &Pose, &Depth, &Presence, &Trail), _>(
-            |(streak, pose, depth, presence, trail)| {
-                (streak.seed, (*pose, depth.dimming() * presence.0, trail.glyphs.len()))
-            },
-        );
+        let params = rain.params();
+        let read = rain.each::<(&Streak, &Depth, &Opacity, &Trail), _>(|(streak, depth, opacity, trail)| {
+            (
+                streak.seed,
+                (project(streak.origin, *depth, &params), depth.dimming() * opacity.0, trail.glyphs.len()),
+            )
+        });
         let now: HashMap<_, _> = read.into_iter().collect();
         for (seed, (pose, light, _)) in &now {
             let Some((old, old_light, _)) = before.get(seed) else {
@@ -135,16 +144,16 @@ fn assert_smooth_zoom(rain: &mut Simulation, seconds: f64) {
                 continue;
             };
             // Two units a second, seen from between 24 and 124 units away.
-            let growth = pose.cell / old.cell;
+            let growth = pose.height / old.height;
             assert!((1.0005..1.003).contains(&growth) || *light == 0.0, "grew by {growth}");
-            assert!(pose.top.distance(old.top * growth) < 0.01, "true perspective");
+            assert!(pose.centre.distance(old.centre * growth) < 0.01, "true perspective");
             assert!((light - old_light).abs() < 0.1);
         }
         for (pose, light, glyphs) in
             before.iter().filter(|(seed, _)| !now.contains_key(seed)).map(|(_, old)| old)
         {
             assert!(
-                *light < 0.02 || *glyphs <= 1 || pose.top.x.abs() > 960.0 + pose.cell / 2.0,
+                *light < 0.02 || *glyphs <= 1 || pose.centre.x.abs() > 960.0 + pose.height / 2.0,
                 "vanished in view"
             );
         }
@@ -158,22 +167,81 @@ fn nothing_jumps_through_several_cycles_of_the_zoom() {
 }
 
 #[test]
-fn changing_speed_or_zoom_moves_nothing_at_once() {
-    let mut rain = Simulation::new("");
-    rain.run(2.0, 30, |_| {});
-    let heads = |rain: &mut Simulation| {
-        let now = rain.clock().now();
-        rain.each::<(&Streak, &Pose), _>(|(streak, pose)| {
-            (streak.seed, pose.centre_of(streak.head_row(&now)))
-        })
-        .into_iter()
-        .collect::<HashMap<_, _>>()
-    };
-    let before = heads(&mut rain);
-    rain.settings().speed = 4.0;
-    rain.settings().zoom = 9.0;
-    rain.step(0.0);
-    assert!(heads(&mut rain).iter().all(|(seed, head)| before[seed] == *head));
+fn no_rate_changes_the_picture_at_that_instant_or_respawns_anything() {
+    for look in ["", "preset=film"] {
+        let mut rain = Simulation::new(look);
+        let entities = |rain: &mut Simulation| {
+            rain.each::<(Entity, &Glyph), _>(|(glyph, _)| glyph).into_iter().collect::<HashSet<_>>()
+        };
+        for change in [
+            "speed=4",
+            "speed=0.1",
+            "zoom=9",
+            "zoom=0",
+            "fade=0.2",
+            "fade=10",
+            "mutation=10",
+            "density=9",
+            "",
+        ] {
+            rain.clock().paused = false;
+            rain.run(0.5, 30, |_| {});
+            rain.clock().paused = true;
+            let before = (rain.cells(), entities(&mut rain));
+            *rain.settings() = crate::support::settings(&format!("{look} {change}"));
+            rain.run(0.2, 30, |_| {});
+            assert!(before.0.len() > 100 && before == (rain.cells(), entities(&mut rain)), "{look} {change}");
+        }
+    }
+}
+
+/// The means over `seconds` of the coverage, and of the streaks that have a glyph in view.
+fn fullness(rain: &mut Simulation, seconds: f64) -> (f32, f32) {
+    const SAMPLES: u32 = 12;
+    let (mut coverage, mut seen) = (0.0, 0);
+    for sample in 0..SAMPLES {
+        rain.jump_to(seconds * f64::from(sample) / f64::from(SAMPLES));
+        coverage += rain.coverage();
+        seen += rain.each::<&Trail, _>(|trail| usize::from(!trail.glyphs.is_empty())).iter().sum::<usize>();
+    }
+    (coverage / SAMPLES as f32, seen as f32 / SAMPLES as f32)
+}
+
+#[test]
+fn every_speed_and_zoom_fills_the_screen_about_as_its_density_says() {
+    let (usual, _) = fullness(&mut Simulation::new(""), 120.0);
+    for speed in [0.1, 0.3, 1.0, 10.0] {
+        for zoom in [0, 2, 10] {
+            let (coverage, seen) =
+                fullness(&mut Simulation::new(&format!("speed={speed} zoom={zoom}")), 120.0);
+            let share = coverage / usual;
+            assert!(
+                (0.6..1.9).contains(&share) && seen > 210.0,
+                "speed {speed}, zoom {zoom}: {share}, {seen} in view"
+            );
+        }
+    }
+    let (_, seen) = fullness(&mut Simulation::new("speed=10 trail=0 fade=0.2"), 10.0);
+    assert!(seen > 200.0, "short lives are replaced at once: {seen}");
+}
+
+#[test]
+fn a_loop_is_about_as_full_as_the_endless_rain_with_no_stacked_copies() {
+    for look in ["preset=calm", "speed=0.1 zoom=0", "speed=0.1", "", "preset=film speed=0.1"] {
+        let (endless, _) = fullness(&mut Simulation::new(look), 600.0);
+        for period in [2.0, 5.0, 30.0] {
+            let mut rain = Simulation::with(look, Field::new(7, UVec2::new(1920, 1080)), |clock| {
+                clock.period = Some(period)
+            });
+            let share = fullness(&mut rain, period).0 / endless;
+            assert!((0.75..1.25).contains(&share), "{look}, {period} s: {share}");
+            let columns: HashSet<_> = rain.tops().iter().map(|top| top.centre.x.to_bits()).collect();
+            assert!(
+                columns.len() * 10 > rain.streaks() * 9 || rain.settings().layout == Layout::Flat,
+                "{look}, {period} s"
+            );
+        }
+    }
 }
 
 #[test]
@@ -196,9 +264,12 @@ fn the_color_cycle_takes_sixty_seconds_through_every_scheme() {
 fn each_streak_has_one_head_which_steps_at_the_specified_pace() {
     let mut rain = Simulation::new("");
     rain.run(3.0, 30, |_| {});
-    let heads = rain
-        .each::<&Trail, _>(|trail| trail.head.inspect(|head| assert_eq!(trail.glyphs.back(), Some(head))));
-    assert_eq!(heads.iter().flatten().count(), rain.count::<With<Head>>());
+    let now = rain.clock().now();
+    let leaders = rain.each::<(&Streak, &Trail), _>(|(streak, trail)| {
+        trail.glyphs.back().copied().filter(|_| streak.head_row(&now) == trail.end_row - 1)
+    });
+    let heads: HashSet<Entity> = rain.each::<(Entity, &Head), _>(|(head, _)| head).into_iter().collect();
+    assert_eq!(heads, leaders.into_iter().flatten().collect());
     assert!(rain.count::<With<Head>>() > 100);
     for (step, depth) in rain.each::<&Streak, _>(|streak| (streak.step, streak.birth_depth)) {
         assert!(
@@ -274,14 +345,14 @@ fn size_and_count_follow_the_view_and_their_settings() {
     let count =
         |width, height| Simulation::with("", Field::new(7, UVec2::new(width, height)), |_| {}).streaks();
     for (width, height, target) in
-        [(3840, 2160, 226), (5120, 1440, 226), (1080, 1920, 226), (640, 360, 57), (152, 112, 10), (1, 1, 10)]
+        [(3840, 2160, 226), (5120, 1440, 226), (1080, 1920, 174), (640, 360, 57), (152, 112, 10), (1, 1, 10)]
     {
         assert!(count(width, height).abs_diff(target) <= 4, "{width}x{height}: {}", count(width, height));
     }
     assert!(Simulation::new("streak-scale=10").streaks().abs_diff(2260) < 30);
 
     let cells = |settings: &str| {
-        let mut cells = Simulation::new(settings).each::<&Pose, _>(|pose| pose.cell);
+        let mut cells = Simulation::new(settings).tops().iter().map(|top| top.height).collect::<Vec<_>>();
         cells.sort_by(f32::total_cmp);
         [5, 50, 95].map(|percent| cells[cells.len() * percent / 100])
     };
@@ -336,20 +407,18 @@ fn flat_drops_keep_to_a_grid_and_never_overlap() {
 
 #[test]
 fn a_loop_repeats_exactly_and_holds_its_count() {
-    for preset in matrix_rain::settings::choices::Preset::NAMES {
+    for preset in &crate::support::presets() {
         for period in [2.0, 7.35, 30.0] {
             let settings = format!("preset={preset}");
             let mut rain = Simulation::with(&settings, Field::new(7, UVec2::new(1920, 1080)), |clock| {
                 clock.period = Some(period)
             });
-            let (first, target) = (rain.cells(), Simulation::new(&settings).streaks());
+            let (first, target) = (rain.cells(), Simulation::new(&settings).streaks() as f32);
             for part in 1..=8 {
                 rain.jump_to(period * f64::from(part) / 8.0);
-                assert!(
-                    rain.streaks().abs_diff(target) <= 8 + target / 20 || *preset == "film",
-                    "{preset} {period}: {}",
-                    rain.streaks()
-                );
+                // A streak that is easing in or out counts for what shows of it.
+                let count: f32 = rain.each::<&Opacity, _>(|opacity| opacity.0).iter().sum();
+                assert!((0.75..1.2).contains(&(count / target)), "{preset} {period}: {count} of {target}");
             }
             assert_same_rain(&first, &rain.cells());
         }

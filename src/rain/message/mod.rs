@@ -1,33 +1,33 @@
 //! Rain that spells things: the `message` and the `clock`.
 
-mod programme;
-mod showing;
+mod layout;
+mod playlist;
 
 use bevy::prelude::*;
 
 use super::{RainSystems, clock::RainClock, field::Field};
 use crate::settings::Settings;
-pub use programme::{CLOCK_CHARACTERS, Programme};
+pub use playlist::{CLOCK_CHARACTERS, Playlist};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<Field, Inscription>()
-        .add_systems(Update, inscribe_fields.in_set(RainSystems::Age));
+    app.register_required_components::<Field, MessageCells>()
+        .add_systems(Update, spell_messages.in_set(RainSystems::Age));
 }
 
 /// What is being spelled in a field just now, in drawing order.
 #[derive(Component, Default)]
-pub struct Inscription(pub Vec<Mark>);
+pub struct MessageCells(pub Vec<MessageCell>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mark {
+pub struct MessageCell {
     pub centre: Vec2,
     pub cell: f32,
     pub brightness: f32,
-    pub kind: MarkKind,
+    pub kind: CellKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MarkKind {
+pub enum CellKind {
     /// Darkens the rain behind a letter.
     Shade,
     /// Part of a streak that writes or washes. `glyph` indexes the `glyphs` setting.
@@ -38,22 +38,24 @@ pub enum MarkKind {
     Letter(char),
 }
 
-fn inscribe_fields(
-    mut fields: Query<(&Field, &mut Inscription)>,
+fn spell_messages(
+    mut fields: Query<(&Field, &mut MessageCells)>,
     settings: Res<Settings>,
-    clock: Res<RainClock>,
-    mut current: Local<(Programme, f64)>,
+    mut clock: ResMut<RainClock>,
+    mut playlist: Local<Option<Playlist>>,
 ) {
-    let (programme, started) = &mut *current;
-    let now = clock.now().seconds;
-    if settings.is_changed() && *programme != Programme::new(&settings) {
-        (*programme, *started) = (Programme::new(&settings), now);
+    let now = clock.elapsed.as_secs_f64();
+    if settings.is_changed()
+        && playlist.replace(Playlist::new(&settings)).is_some_and(|old| Some(old) != *playlist)
+    {
+        clock.message_start = now;
     }
-    let turn = programme.turn_at(now - *started, clock.period);
-    for (field, mut inscription) in &mut fields {
-        inscription.0.clear();
+    let turn =
+        playlist.as_ref().and_then(|playlist| playlist.turn_at(now - clock.message_start, clock.period));
+    for (field, mut message) in &mut fields {
+        message.0.clear();
         if let Some(turn) = &turn {
-            showing::draw(turn, field, &settings, &mut inscription.0);
+            layout::draw(turn, field, &settings, &mut message.0);
         }
     }
 }

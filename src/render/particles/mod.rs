@@ -1,6 +1,7 @@
 //! Hanabi's particles: sparks shed by near heads, and dust that drifts past with the zoom.
 
 mod effects;
+mod hanabi_gate;
 
 use bevy::{
     camera::visibility::RenderLayers,
@@ -11,27 +12,28 @@ use bevy_hanabi::{EffectSystems, prelude::*};
 
 use super::{
     ViewSystems,
-    recovery::Recovery,
+    camera::project,
     view::{View, to_world},
+    wind_down::WindDown,
 };
 use crate::{
     rain::{
         clock::RainClock,
         field::{Field, Streaks},
-        streak::Pose,
+        glyph::Head,
+        params::Params,
+        streak::Streak,
         trail::Trail,
         zoom::Depth,
     },
     settings::Settings,
-    wind_down::WindDown,
-    workarounds::hanabi_gate::add_hanabi,
 };
 
 const SPARKING_DEPTH: f32 = 45.0;
 
 pub fn plugin(app: &mut App) {
     let is_active = |work: Res<ParticleWork>| work.0.is_running();
-    add_hanabi(app, is_active);
+    hanabi_gate::add_hanabi(app, is_active);
     app.init_resource::<Effects>()
         .add_systems(Update, (place_emitters, steer_emitters).chain().in_set(ViewSystems));
     let sets = (
@@ -49,16 +51,8 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct ParticleWork(WindDown);
 
-fn extract_activity(
-    mut work: ResMut<ParticleWork>,
-    emitters: Extract<Query<(), With<EmitterOf>>>,
-    recovery: Extract<Option<Res<Recovery>>>,
-) {
-    match *recovery {
-        // Hanabi's buffers belong to the lost device.
-        Some(_) => *work = default(),
-        None => work.0.tick(!emitters.is_empty()),
-    }
+fn extract_activity(mut work: ResMut<ParticleWork>, emitters: Extract<Query<(), With<EmitterOf>>>) {
+    work.0.tick(!emitters.is_empty());
 }
 
 #[derive(Component)]
@@ -84,21 +78,19 @@ fn place_emitters(
     views: Query<(Entity, &View), Changed<View>>,
     effects: Res<Effects>,
     settings: Res<Settings>,
-    recovery: Option<Res<Recovery>>,
 ) {
     // A layer for each field keeps its particles off the other monitors.
     let layer = |field: Entity| RenderLayers::none().with(1 + field.index_u32() as usize);
     for (entity, view) in views.iter().filter(|(_, view)| fields.contains(view.field)) {
         commands.entity(entity).insert(layer(view.field));
     }
-    let is_wanted = settings.particles && recovery.is_none();
     for (entity, field, has_emitters) in &fields {
-        if is_wanted && !has_emitters {
+        if settings.particles && !has_emitters {
             for handle in effects.0.clone() {
                 let effect = ParticleEffect { handle, prng_seed: Some(field.seed as u32) };
                 commands.spawn((effect, EffectProperties::default(), EmitterOf(entity), layer(entity)));
             }
-        } else if has_emitters && !is_wanted {
+        } else if has_emitters && !settings.particles {
             commands.entity(entity).despawn_related::<Emitters>();
         }
     }
@@ -107,8 +99,9 @@ fn place_emitters(
 /// Sparks come from a different near head each frame, so one emitter serves them all.
 fn steer_emitters(
     mut emitters: Query<(&EmitterOf, &mut EffectProperties)>,
-    fields: Query<(&Field, &Streaks)>,
-    streaks: Query<(&Depth, &Pose, &Trail)>,
+    fields: Query<(&Field, &Params, &Streaks)>,
+    streaks: Query<(&Streak, &Depth, &Trail)>,
+    heads: Query<(), With<Head>>,
     settings: Res<Settings>,
     clock: Res<RainClock>,
     mut time: ResMut<Time<EffectSimulation>>,
@@ -117,10 +110,14 @@ fn steer_emitters(
     time.set_relative_speed(if clock.paused { 0.0 } else { 1.0 });
     *turn = turn.wrapping_add(1);
     for (owner, mut properties) in &mut emitters {
-        let Ok((field, members)) = fields.get(owner.0) else { continue };
+        let Ok((field, params, members)) = fields.get(owner.0) else { continue };
         let heads: Vec<Vec3> = (streaks.iter_many(members.iter()))
-            .filter(|(depth, _, trail)| depth.0 < SPARKING_DEPTH && trail.head.is_some())
-            .map(|(_, pose, trail)| to_world(pose.centre_of(trail.end_row - 1)))
+            .filter(|(_, depth, trail)| {
+                depth.0 < SPARKING_DEPTH && trail.glyphs.back().is_some_and(|&last| heads.contains(last))
+            })
+            .map(|(streak, &depth, trail)| {
+                to_world(project(streak.position_of(trail.end_row - 1, params), depth, params).centre)
+            })
             .collect();
         let out_of_sight = Vec3::NEG_Y * field.half_extent().y * 2.0;
         let head = turn.checked_rem(heads.len()).map_or(out_of_sight, |index| heads[index]);

@@ -25,7 +25,7 @@ pub struct Lit(pub bool);
 
 /// The value that a button gives its setting.
 #[derive(Component)]
-pub struct Offer(&'static str);
+pub struct Offer(String);
 
 pub fn row_of(gap: f32) -> Node {
     Node { column_gap: px(gap), align_items: AlignItems::Center, min_height: px(HEIGHT), ..default() }
@@ -40,22 +40,32 @@ pub fn button(label: impl Into<String>) -> impl Bundle {
     let node = Node {
         flex_grow: 1.0,
         flex_basis: px(0),
+        min_width: px(0),
+        overflow: Overflow::clip(),
         justify_content: JustifyContent::Center,
         border_radius: BorderRadius::all(px(4)),
         ..row_of(0.0)
     };
-    (Button, Lit(false), Hovered::default(), focusable(), node, children![theme::text(label, theme::TEXT)])
+    (
+        Button,
+        Lit(false),
+        Hovered::default(),
+        focusable(),
+        node,
+        children![(theme::text(label, theme::TEXT), TextLayout::no_wrap())],
+    )
 }
 
-pub fn spawn_offers(parent: &mut Parent, setting: &'static Setting, names: &[&'static str]) {
+pub fn spawn_offers(parent: &mut Parent, setting: &'static Setting, names: &[impl AsRef<str>]) {
     // Six words are too many for one line.
     for line in names.chunks(if names.len() > 5 { 3 } else { 5 }) {
         parent.spawn(row_of(4.0)).with_children(|row| {
-            for &name in line {
+            for name in line.iter().map(AsRef::as_ref) {
+                let value = name.to_owned();
                 let choose = move |_: On<Activate>, mut commands: Commands| {
-                    commands.trigger(Edit(setting, name.into()))
+                    commands.trigger(Edit(setting, value.clone()))
                 };
-                row.spawn((button(name), ControlFor(setting), Offer(name), observe(choose)));
+                row.spawn((button(name), ControlFor(setting), Offer(name.into()), observe(choose)));
             }
         });
     }

@@ -6,15 +6,18 @@ use bevy::{
     prelude::*,
     ui_widgets::{Activate, observe},
 };
+use strum::VariantArray;
 
 use super::{
-    ControlFor, Ending, Panel, Problems,
+    ControlFor, Panel, Submit,
     controls::{Lit, button, row_of},
+    looks,
     row::{self, Row},
 };
 use crate::{
-    settings::{Group, layers::Layers},
-    tuning::Refusal,
+    control::{apply::ContentError, notice::NoticeKind},
+    settings::{Group, change::Change, layers::Layers, looks::LookName},
+    surface::pacing::LeastFps,
     ui::{Large, Solid, theme},
 };
 
@@ -26,9 +29,9 @@ const STATUS_CHARACTERS: usize = 180;
 #[derive(Component)]
 pub struct Root;
 
-/// Holds the rows of the group it shows.
+/// Holds the rows, and knows what they were made from: the group, the turn of the looks, and their names.
 #[derive(Component)]
-pub struct Page(Option<Group>);
+pub struct Page(Option<(Group, usize, Vec<LookName>)>);
 
 #[derive(Component)]
 pub struct Tab(Group);
@@ -49,21 +52,23 @@ pub fn spawn(commands: &mut Commands) {
         .spawn((
             Root,
             Large,
+            // Or the `fps` slider could not be dragged back from 1.
+            LeastFps(20.0),
             theme::screen(JustifyContent::Start, AlignItems::Center),
             GlobalZIndex(i32::MAX),
         ))
         .id();
     commands.spawn((ChildOf(root), Solid, TabGroup::default(), theme::card(card))).with_children(|card| {
         card.spawn(theme::text("MATRIX RAIN", theme::ACCENT)).insert(TextFont::from_font_size(22.0));
-        card.spawn(Node { margin: UiRect::vertical(px(6)), ..row_of(6.0) }).with_children(|tabs| {
-            for group in Group::ALL {
+        card.spawn(Node { margin: UiRect::vertical(px(6)), ..row_of(3.0) }).with_children(|tabs| {
+            for &group in Group::VARIANTS {
                 let turn_to = move |_: On<Activate>, mut panel: ResMut<Panel>| {
                     if panel.page != group {
-                        (panel.page, panel.problems) = (group, default());
+                        (panel.page, panel.typing_errors, panel.notice) = (group, default(), None);
                     }
                 };
-                tabs.spawn((button(format!("{group:?}")), Tab(group), observe(turn_to)))
-                    .insert_if(AutoFocus, || group == Group::Rain);
+                tabs.spawn((button(group.to_string()), Tab(group), observe(turn_to)))
+                    .insert_if(AutoFocus, || group == Group::Looks);
             }
         });
         card.spawn((Page(None), Node { flex_grow: 1.0, ..column }));
@@ -73,19 +78,20 @@ pub fn spawn(commands: &mut Commands) {
             Node { height: px(52), overflow: Overflow::clip(), ..default() },
         ))
         .insert((TextFont::from_font_size(14.0), TextLayout::linebreak(LineBreak::WordOrCharacter)));
-        let ends =
-            |ending: Ending| observe(move |_: On<Activate>, mut commands: Commands| commands.trigger(ending));
+        let submits = |change: Change| {
+            observe(move |_: On<Activate>, mut commands: Commands| commands.trigger(Submit(change.clone())))
+        };
         card.spawn(row_of(6.0)).with_children(|buttons| {
             buttons.spawn((button("Reset"), observe(reset)));
-            buttons.spawn((button("Cancel"), ends(Ending::Cancel)));
-            buttons.spawn((button("Save"), ends(Ending::Save))).insert(Lit(true));
+            buttons.spawn((button("Cancel"), submits(Change::CancelDraft)));
+            buttons.spawn((button("Save"), submits(Change::Save))).insert(Lit(true));
         });
     });
 }
 
-fn reset(_: On<Activate>, mut layers: ResMut<Layers>, mut panel: ResMut<Panel>, mut page: Single<&mut Page>) {
-    layers.edit_all_to_defaults();
-    (panel.problems, page.0) = (default(), None);
+fn reset(_: On<Activate>, mut commands: Commands, mut panel: ResMut<Panel>, mut page: Single<&mut Page>) {
+    commands.trigger(Submit(Change::DraftDefaults));
+    (panel.typing_errors, panel.notice, page.0) = (default(), None, None);
 }
 
 pub fn show_page(
@@ -93,18 +99,20 @@ pub fn show_page(
     page: Single<(Entity, &mut Page)>,
     mut tabs: Query<(&Tab, &mut Lit)>,
     panel: Res<Panel>,
+    layers: Res<Layers>,
 ) {
     let (entity, mut page) = page.into_inner();
-    if page.0.replace(panel.page) == Some(panel.page) {
+    let names = if panel.page == Group::Looks { layers.looks.names() } else { Vec::new() };
+    let wanted = Some((panel.page, panel.look_page, names));
+    if !page.reborrow().map_unchanged(|page| &mut page.0).set_if_neq(wanted) {
         return;
     }
     for (tab, mut lit) in &mut tabs {
         lit.0 = tab.0 == panel.page;
     }
-    commands.entity(entity).despawn_children().with_children(|page| {
-        for setting in panel.page.settings() {
-            row::spawn(page, setting);
-        }
+    commands.entity(entity).despawn_children().with_children(|page| match panel.page {
+        Group::Looks => looks::spawn(page, &layers.looks, panel.look_page),
+        group => group.settings().for_each(|setting| row::spawn(page, setting)),
     });
 }
 
@@ -115,15 +123,22 @@ pub fn show_status(
     parents: Query<&ChildOf>,
     focus: Res<InputFocus>,
     panel: Res<Panel>,
-    refusal: Res<Refusal>,
+    content_error: Res<ContentError>,
 ) {
     let focused = || parents.iter_ancestors(focus.get()?).find_map(|ancestor| rows.get(ancestor).ok());
     let row = rows.iter().find(|(_, hovered)| hovered.get()).or_else(focused);
-    let Problems { typed, other } = &panel.problems;
-    let (words, color) = match typed.values().chain(other).chain(&refusal.0).next() {
-        Some(problem) => (shorten(problem), theme::WARNING),
-        None => (row.map_or(KEYS.into(), |(control, _)| format!("{}.", control.0.help())), theme::MUTED),
+    let (problem, news) = match &panel.notice {
+        Some(notice) if notice.kind == NoticeKind::Problem => (Some(&notice.text), None),
+        notice => (None, notice.as_ref()),
     };
+    let (words, color) =
+        match (panel.typing_errors.values().chain(problem).chain(&content_error.0).next(), news) {
+            (Some(problem), _) => (shorten(problem), theme::WARNING),
+            (None, Some(news)) => (shorten(&news.text), theme::TEXT),
+            (None, None) => {
+                (row.map_or(KEYS.into(), |(control, _)| format!("{}.", control.0.help())), theme::MUTED)
+            }
+        };
     let (mut text, mut text_color) = status.into_inner();
     text.set_if_neq(Text(words));
     text_color.set_if_neq(TextColor(color));

@@ -9,7 +9,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::workarounds::crowded_keys;
+use super::crowded_keys;
 
 /// Controls whose middles are within this many pixels in height are on one line.
 const SAME_LINE: f32 = 2.0;

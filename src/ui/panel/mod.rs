@@ -1,9 +1,11 @@
-//! The settings panel. Its controls come from the table of settings, and edit [`Layers`].
+//! The settings panel. Its controls come from the table of settings, and send requests.
 
 mod color_picker;
 mod controls;
+mod crowded_keys;
 mod frame;
 mod keyboard;
+mod looks;
 mod row;
 mod slider;
 mod text_field;
@@ -14,18 +16,18 @@ use anyhow::Context;
 use bevy::{
     input_focus::{InputFocus, InputFocusVisible},
     prelude::*,
+    window::RequestRedraw,
 };
 
 use super::OverlaySystems;
 use crate::{
-    input::{Action, PanelOpen},
-    outcome::{Notice, NoticeKind},
-    settings::{
-        Group, Setting, Settings, file,
-        layers::{Layers, Overrides},
-        save::save,
+    control::{
+        ControlSystems, Request,
+        apply::{Applied, ContentError},
+        input::PanelOpen,
+        notice::{Notice, NoticeKind},
     },
-    tuning::{Refusal, TuningSystems, reload::SettingsPath},
+    settings::{Group, Setting, Settings, change::Change},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -34,31 +36,24 @@ pub(super) fn plugin(app: &mut App) {
         (controls::refresh, slider::refresh, text_field::refresh, color_picker::refresh),
         (controls::outline_focus, frame::show_status),
     );
+    let systems = (open_on_request, follow_outcomes, refresh.chain().run_if(resource_exists::<Panel>));
     app.add_plugins(keyboard::plugin)
         .add_observer(edit)
-        .add_observer(end)
-        .add_systems(
-            Update,
-            (follow_actions, text_field::read_typing, collect_problems).chain().in_set(TuningSystems::Edit),
-        )
-        .add_systems(Update, refresh.chain().run_if(resource_exists::<Panel>).in_set(OverlaySystems));
+        .add_observer(submit)
+        .add_systems(Update, text_field::read_typing.in_set(ControlSystems::Ask))
+        .add_systems(Update, systems.chain().in_set(OverlaySystems));
 }
 
 /// Present while the panel is open.
 #[derive(Resource)]
 pub struct Panel {
     page: Group,
-    /// What Cancel goes back to.
-    edits_before: Overrides,
-    problems: Problems,
-}
-
-/// What is wrong on this page.
-#[derive(Default)]
-struct Problems {
-    /// By setting: text that was typed but could not be taken, which Save must not pass over.
-    typed: BTreeMap<String, String>,
-    other: Option<String>,
+    /// How often the list of looks has been turned.
+    look_page: usize,
+    /// By setting: why text that was typed on this page could not be taken. Save must not pass over it.
+    typing_errors: BTreeMap<String, String>,
+    /// The answer to the last request.
+    notice: Option<Notice>,
 }
 
 /// Makes Save and Cancel end the program, as a host's "Settings" button expects.
@@ -69,99 +64,84 @@ pub struct QuitWithPanel;
 #[derive(Component, Clone, Copy)]
 struct ControlFor(&'static Setting);
 
+/// A control's new value, not yet checked.
 #[derive(Event)]
 struct Edit(&'static Setting, String);
 
-#[derive(Event, Clone, Copy, PartialEq)]
-enum Ending {
-    Save,
-    Cancel,
-}
+/// What a button asks for.
+#[derive(Event)]
+struct Submit(Change);
 
-fn follow_actions(
+fn open_on_request(
     mut commands: Commands,
-    mut actions: MessageReader<Action>,
-    layers: Res<Layers>,
+    mut requests: MessageReader<Request>,
     mut open: ResMut<PanelOpen>,
     mut focus_visible: ResMut<InputFocusVisible>,
 ) {
-    for action in actions.read() {
-        match action {
-            Action::OpenPanel if !open.0 => {
-                (open.0, focus_visible.0) = (true, true);
-                commands.insert_resource(Panel {
-                    page: Group::Rain,
-                    edits_before: layers.edits.clone(),
-                    problems: default(),
-                });
-                frame::spawn(&mut commands);
-            }
-            Action::CancelPanel => commands.trigger(Ending::Cancel),
-            _ => {}
-        }
+    if requests.read().filter(|request| **request == Request::OpenPanel).count() > 0 && !open.0 {
+        (open.0, focus_visible.0) = (true, true);
+        commands.insert_resource(Panel {
+            page: Group::Looks,
+            look_page: 0,
+            typing_errors: default(),
+            notice: None,
+        });
+        frame::spawn(&mut commands);
     }
 }
 
-fn edit(edit: On<Edit>, mut layers: ResMut<Layers>, mut panel: If<ResMut<Panel>>) {
-    let Edit(setting, text) = edit.event();
-    let text = setting.parse_typed(text, ".".as_ref());
-    panel.problems.other = None;
-    match text.and_then(|text| layers.edit(setting, &text)).with_context(|| setting.name()) {
-        Ok(()) => panel.problems.typed.remove(&setting.name()),
-        Err(cause) => panel.problems.typed.insert(setting.name(), format!("{cause:#}")),
-    };
-}
-
-fn collect_problems(
-    mut notices: MessageReader<Notice>,
-    mut panel: Option<ResMut<Panel>>,
-    refusal: Res<Refusal>,
-) {
-    for notice in notices.read().filter(|notice| notice.kind == NoticeKind::Problem) {
-        if let Some(panel) = panel.as_mut().filter(|_| refusal.0.as_ref() != Some(&notice.text)) {
-            panel.problems.other = Some(notice.text.clone());
+fn edit(edit: On<Edit>, mut panel: If<ResMut<Panel>>, mut requests: MessageWriter<Request>) {
+    let (Edit(setting, text), name) = (edit.event(), edit.0.name());
+    panel.notice = None;
+    match setting.parse_typed(text, ".".as_ref()).with_context(|| setting.name()) {
+        Ok(value) => {
+            panel.typing_errors.remove(&name);
+            requests.write(Request::Change(Change::Draft { name, value }));
         }
+        Err(error) => _ = panel.typing_errors.insert(name, format!("{error:#}")),
     }
 }
 
-fn end(
-    ending: On<Ending>,
-    mut commands: Commands,
+fn submit(
+    submit: On<Submit>,
     panel: If<Res<Panel>>,
-    root: Single<Entity, With<frame::Root>>,
-    mut layers: ResMut<Layers>,
-    path: Option<Res<SettingsPath>>,
-    refusal: Res<Refusal>,
-    quits: Option<Res<QuitWithPanel>>,
-    mut notices: MessageWriter<Notice>,
+    content_error: Res<ContentError>,
+    mut requests: MessageWriter<Request>,
 ) {
-    if *ending == Ending::Cancel {
-        layers.edits = panel.edits_before.clone();
-    } else if refusal.0.is_some() || !panel.problems.typed.is_empty() {
-        return;
-    } else {
-        let path = path.map_or_else(file::default_path, |path| Ok(path.0.clone()));
-        match path.and_then(|path| Ok((save(&path, &layers.edits)?, path))).context("not saved") {
-            Ok((saved, path)) => {
-                layers.file = saved;
-                let left_out = match layers.flags_in_force().join(" ") {
-                    flags if flags.is_empty() => flags,
-                    flags => format!(", except what came from {flags}"),
-                };
-                notices.write(Notice::news(format!("Saved to {}{left_out}", path.display())));
-            }
-            Err(cause) => {
-                notices.write(Notice::problem(&cause));
-                return;
-            }
-        }
+    let has_error = content_error.0.is_some() || !panel.typing_errors.is_empty();
+    if !(has_error && matches!(submit.0, Change::Save | Change::SaveAs { .. })) {
+        requests.write(Request::Change(submit.0.clone()));
     }
-    commands.entity(*root).despawn();
-    commands.remove_resource::<Panel>();
-    commands.insert_resource(PanelOpen(false));
-    commands.insert_resource(InputFocus::default());
-    if quits.is_some() {
-        commands.write_message(AppExit::Success);
+}
+
+pub(super) fn follow_outcomes(
+    mut commands: Commands,
+    mut notices: MessageReader<Notice>,
+    mut applied: MessageReader<Applied>,
+    panel: Option<ResMut<Panel>>,
+    root: Query<Entity, With<frame::Root>>,
+    content_error: Res<ContentError>,
+    quits: Option<Res<QuitWithPanel>>,
+) {
+    let changes: Vec<&Change> = applied.read().map(|applied| &applied.0).collect();
+    let is_saved_as = changes.iter().any(|change| matches!(change, Change::SaveAs { .. }));
+    // An error in the content has a resource of its own, which clears when it is mended.
+    let is_for_panel = |notice: &&Notice| match notice.kind {
+        NoticeKind::Problem => content_error.0.as_ref() != Some(&notice.text),
+        NoticeKind::News | NoticeKind::Feedback => is_saved_as,
+    };
+    let notice = notices.read().filter(is_for_panel).last().cloned();
+    let Some(mut panel) = panel else { return };
+    panel.notice = notice.or(panel.notice.take());
+    if changes.iter().any(|change| matches!(change, Change::Save | Change::CancelDraft)) {
+        root.iter().for_each(|root| commands.entity(root).despawn());
+        commands.remove_resource::<Panel>();
+        commands.insert_resource(PanelOpen(false));
+        commands.insert_resource(InputFocus::default());
+        if quits.is_some() {
+            commands.write_message(Request::Quit);
+            commands.write_message(RequestRedraw);
+        }
     }
 }
 

@@ -33,6 +33,8 @@ pub fn spawn(page: &mut Parent, setting: &'static Setting) {
             Kind::Number(range) => slider::spawn_for_number(stack, setting, range),
             Kind::Switch => _ = stack.spawn(switch(setting)),
             Kind::Choice(names) => spawn_offers(stack, setting, names),
+            // It has a page of its own.
+            Kind::Look => {}
             Kind::Paint => color_picker::spawn(stack, setting),
             Kind::Glyphs => {
                 spawn_offers(stack, setting, GlyphSet::NAMES);

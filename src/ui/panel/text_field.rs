@@ -25,7 +25,11 @@ pub struct InStep {
 }
 
 pub fn new(setting: &'static Setting) -> impl Bundle {
-    let is_message = matches!(setting.kind, Kind::Message);
+    (blank(matches!(setting.kind, Kind::Message)), ControlFor(setting), InStep::default())
+}
+
+/// A field that stands for no setting.
+pub fn blank(is_multiline: bool) -> impl Bundle {
     let node = Node {
         flex_grow: 1.0,
         min_width: px(0),
@@ -35,18 +39,19 @@ pub fn new(setting: &'static Setting) -> impl Bundle {
     };
     (
         EditableText {
-            allow_newlines: is_message,
-            visible_lines: Some(if is_message { 3.0 } else { 1.0 }),
+            allow_newlines: is_multiline,
+            visible_lines: Some(if is_multiline { 3.0 } else { 1.0 }),
             ..default()
         },
-        TextLayout::linebreak(if is_message { LineBreak::WordOrCharacter } else { LineBreak::NoWrap }),
+        TextLayout::linebreak(if is_multiline { LineBreak::WordOrCharacter } else { LineBreak::NoWrap }),
         (TextFont::from_font_size(theme::TEXT_SIZE), TextColor(theme::TEXT)),
         TextCursorStyle { color: theme::ACCENT, selection_color: theme::LINE, ..default() },
-        (theme::card(node), focusable(), ControlFor(setting), InStep::default(), observe(type_shifted_space)),
+        (theme::card(node), focusable(), observe(type_shifted_space)),
     )
 }
 
-/// Bevy's field drops a space that is typed with Shift down, as between capitals.
+/// Bevy's field drops a space that is typed with Shift down, as between capitals: see
+/// `on_focused_keyboard_input` in bevy_ui_widgets.
 fn type_shifted_space(
     key: On<FocusedInput<KeyboardInput>>,
     held: Res<ButtonInput<Key>>,

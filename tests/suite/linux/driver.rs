@@ -6,8 +6,11 @@ use std::{
     time::Instant,
 };
 
-use super::screen::{Area, Running, Screen, eventually, is_mostly, pause};
-use crate::support::{Home, PROGRAM, assert_mentions, failure, success};
+use super::{
+    panel,
+    screen::{Area, Running, Screen, eventually, has_overlay, has_particles, is_mostly, pause},
+};
+use crate::support::{Home, PROGRAM, assert_mentions, failure, frame::Frame, success};
 
 const RAIN: Area = [200, 0, 440, 400];
 
@@ -45,34 +48,86 @@ impl<'a> Driver<'a> {
         self.0.read("devices").matches('+').count()
     }
 
-    fn devices_alive(&self) -> usize {
-        self.devices_made() - self.0.read("devices").matches('-').count()
+    /// Returns once a fresh process has a device.
+    fn reset(&self) {
+        let before = self.devices_made();
+        self.strike("reset");
+        eventually("a new device", || self.devices_made() > before);
     }
 }
 
 #[test]
 #[ignore = "needs an X server"]
-fn the_same_rain_returns_after_each_loss_of_the_gpu() {
+fn the_same_rain_returns_in_the_same_process_and_place_after_each_loss_of_the_gpu() {
+    let screen = Screen::new("800x600");
+    let driver = Driver::new(&screen.home);
+    let mut app = driver.start(screen.program(PROGRAM, "--quality high --size 640x480 --message Neo"));
+    screen.shows_rain(screen.window());
+    screen.run(&format!("xdotool windowmove {} 0 0", screen.window_id()));
+    // The statistics keep a paused app drawing, and their text must come back too.
+    screen.keys("c plus sleep 1 space s");
+    let labels = [32, 32, 80, 130];
+    screen.settled([200, 0, 440, 480]);
+    let before = (screen.grab(RAIN), screen.grab(labels));
+    assert!(is_mostly(2)(&before.0));
+    for _ in 0..5 {
+        driver.reset();
+        screen.shows("the same rain", RAIN, |frame| *frame == before.0);
+        screen.shows("the same text", labels, |frame| *frame == before.1);
+        assert_eq!(screen.window(), [0, 0, 640, 480]);
+    }
+    screen.keys("space");
+    screen.shows_rain(RAIN);
+    assert!(app.is_running(), "a host watches the process that it started");
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn particles_and_the_panels_draft_come_back_and_a_reset_during_f12_is_survived() {
+    let screen = Screen::new("1280x720");
+    let driver = Driver::new(&screen.home);
+    let mut app = driver.start(screen.program(PROGRAM, "--glow 0 --density 1 --particles"));
+    screen.shows("particles", RAIN, has_particles);
+    for delay in [0.0, 0.03, 0.1] {
+        screen.await_focus();
+        screen.run("xdotool key --delay 0 F12");
+        pause(delay);
+        driver.reset();
+        screen.shows("particles again", RAIN, has_particles);
+    }
+    panel::open(&screen);
+    panel::turn_to(&screen, "Color");
+    screen.click(262, 172);
+    let is_blue = |frame: &Frame| frame.count(|[_, green, blue]| blue > 60 && blue / 2 > green) > 50;
+    screen.shows("blue", [560, 0, 720, 720], is_blue);
+    driver.reset();
+    screen.await_focus();
+    screen.shows("the panel", panel::PANEL, has_overlay);
+    screen.shows("blue again", [560, 0, 720, 720], is_blue);
+    screen.keys("Escape");
+    screen.shows("the draft cancelled", [560, 0, 720, 720], |frame| !is_blue(frame));
+    assert!(app.is_running());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn a_hosted_saver_comes_back_too_and_one_that_waits_for_the_gpu_still_ends_on_input() {
     let screen = Screen::new("640x480");
     let driver = Driver::new(&screen.home);
-    let _app = driver.start(screen.program(PROGRAM, "--quality high --particles"));
-    screen.shows_rain(screen.window());
-    driver.strike("reset");
+    let hosted = driver.start(screen.program(PROGRAM, "--root"));
     screen.shows_rain(RAIN);
-    // The statistics keep a paused app drawing, and their text must come back too.
-    screen.keys("space s");
-    let labels = [32, 32, 80, 130];
-    let before = (screen.settled(RAIN), screen.grab(labels));
-    for losses in 2..=6 {
-        driver.strike("reset");
-        eventually("a new device", || driver.devices_made() == 1 + losses);
-        screen.keys("c");
-        screen.shows("a new color", RAIN, is_mostly(2));
-        screen.keys("c c c c");
-        screen.shows("the same rain", RAIN, |frame| *frame == before.0);
-    }
-    screen.shows("the same text", labels, |frame| *frame == before.1);
-    assert!(driver.devices_alive() <= 2, "lost devices pile up: {}", screen.home.read("devices"));
+    driver.reset();
+    screen.shows_rain(RAIN);
+    drop(hosted);
+
+    let mut saver = driver.start(screen.program(PROGRAM, "screensaver"));
+    screen.shows_rain(screen.window());
+    driver.begin("unplugged");
+    driver.strike("reset");
+    pause(3.0);
+    assert!(saver.is_running());
+    screen.mouse(&["mousemove_relative 40 0"]);
+    assert!(saver.ends().success());
 }
 
 #[test]
@@ -170,6 +225,20 @@ fn a_reset_during_an_export_is_reported_and_leaves_nothing() {
 
 #[test]
 #[ignore = "a long trial"]
+fn long_trial_software_takes_over_from_a_gpu_that_never_returns() {
+    let screen = Screen::new("640x480");
+    let driver = Driver::new(&screen.home);
+    let _app = driver.start(screen.program(PROGRAM, ""));
+    screen.shows_rain(RAIN);
+    driver.begin("software");
+    driver.strike("reset");
+    pause(50.0);
+    assert_eq!(driver.devices_made(), 1);
+    screen.shows_rain(RAIN);
+}
+
+#[test]
+#[ignore = "a long trial"]
 fn long_trial_a_gpu_that_never_returns_ends_with_a_message() {
     let screen = Screen::new("640x480");
     let driver = Driver::new(&screen.home);
@@ -182,21 +251,21 @@ fn long_trial_a_gpu_that_never_returns_ends_with_a_message() {
     assert_mentions(&app.fails(), &["has not come back"]);
 }
 
-/// Prints the time from each reset until the picture moves again.
+/// From each reset until the picture moves again.
 #[test]
 #[ignore = "a long trial"]
 fn long_trial_recovery_time() {
     let screen = Screen::new("1280x720");
     let driver = Driver::new(&screen.home);
     let app = driver.start(screen.program(PROGRAM, "--quality high"));
-    for losses in 1..=5 {
+    for _ in 0..5 {
         screen.shows_rain(RAIN);
         pause(2.0);
         let start = Instant::now();
-        driver.strike("reset");
-        eventually("a new device", || driver.devices_made() == 1 + losses);
+        driver.reset();
         let frozen = screen.grab(RAIN);
         screen.shows("rain again", RAIN, |frame| *frame != frozen && frame.light() > 2.0);
         println!("{} ms, {} kB", start.elapsed().as_millis(), app.status("RssAnon").unwrap());
+        assert!(start.elapsed().as_secs_f64() < 2.0);
     }
 }

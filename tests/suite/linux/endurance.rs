@@ -112,6 +112,9 @@ fn press_keys_at_random(screen: &Screen, dice: &mut Xoshiro256PlusPlus, presses:
         "4",
         "5",
         "6",
+        "0",
+        "Next",
+        "Prior",
         "Return~Tab~space~Escape",
     ];
     for _ in 0..presses {
@@ -184,12 +187,13 @@ fn long_trial_export_memory_is_flat() {
         }
         assert!(export.ends().success());
         println!("{seconds} s: {peak} kB at the peak");
+        assert!(peak > 0);
         peak
     };
     assert!(peak(40) < peak(4) * 11 / 10);
 }
 
-/// Prints how long the corner of the screen takes to get rain, drawing time included.
+/// How long the corner of the screen takes to get rain, drawing time included.
 #[test]
 #[ignore = "a long trial"]
 fn long_trial_alt_enter_reaches_full_screen() {
@@ -206,6 +210,7 @@ fn long_trial_alt_enter_reaches_full_screen() {
             pause(0.005);
         }
         println!("{} ms", start.elapsed().as_millis());
+        assert!(start.elapsed().as_millis() < 200);
         pause(1.0);
         screen.keys("alt+Return");
     }

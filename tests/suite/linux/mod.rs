@@ -7,5 +7,6 @@ mod monitors;
 mod panel;
 mod saver;
 mod screen;
+mod sway;
 mod window;
 mod wine;

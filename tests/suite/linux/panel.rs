@@ -1,17 +1,26 @@
 //! The settings panel, in a 1280x720 window.
 
+use matrix_rain::settings::Group;
+use strum::VariantArray;
+
 use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
-use crate::support::{PROGRAM, frame::Frame};
+use crate::support::{PROGRAM, frame::Frame, presets};
 
 const FILE: &str = ".config/matrix-rain/settings.toml";
 const RAIN: Area = [560, 0, 660, 640];
-const PANEL: Area = [30, 560, 480, 40];
+pub const PANEL: Area = [30, 560, 480, 40];
 const TABS_Y: u32 = 132;
 const BUTTONS_Y: u32 = 627;
 /// Light, so that a slow machine still takes each key in a frame of its own.
 const LIGHT: &str = "--glow 0 --streak-scale 1";
 
-fn open(screen: &Screen) {
+pub fn turn_to(screen: &Screen, tab: &str) {
+    let index = Group::VARIANTS.iter().position(|group| group.to_string() == tab).unwrap() as u32;
+    screen.click(39 + 462 * (2 * index + 1) / (2 * Group::VARIANTS.len() as u32), TABS_Y);
+}
+
+pub fn open(screen: &Screen) {
+    screen.await_focus();
     screen.keys("Return");
     screen.shows("the panel", PANEL, has_overlay);
     pause(0.5);
@@ -36,15 +45,16 @@ fn a_change_by_mouse_shows_at_once_and_is_there_after_a_restart() {
     screen.home.write(FILE, "# mine\nzoom = 1\n");
     let app = screen.rain(&format!("--windowed {LIGHT}"));
     open(&screen);
+    turn_to(&screen, "Rain");
     screen.mouse(&[
-        "mousemove 289 272",
+        "mousemove 289 206",
         "mousedown 1",
-        "mousemove 250 280",
-        "mousemove 200 290",
+        "mousemove 250 214",
+        "mousemove 200 224",
         "mouseup 1",
     ]);
     assert_eq!(screen.window(), [0, 0, 1280, 720], "the slider moved, not the window");
-    screen.click(178, TABS_Y);
+    turn_to(&screen, "Color");
     screen.click(262, 172);
     screen.shows("blue", RAIN, |frame| frame.count(|pixel| pixel == [0, 100, 255]) > 50);
     assert_eq!(screen.home.read(FILE), "# mine\nzoom = 1\n");
@@ -71,7 +81,7 @@ fn it_works_by_keyboard_at_double_scale_and_typing_triggers_no_hotkey() {
     screen.shows("the panel", PANEL, has_overlay);
     assert_eq!(screen.window(), [0, 0, 1280, 720]);
     // To the Content tab, then past the glyph sets, their field and the mirror switch.
-    press(&screen, "Right Right Right space Tab Tab Tab Tab Tab Tab Tab Tab Tab space Tab");
+    press(&screen, "Right Right Right Right space Tab Tab Tab Tab Tab Tab Tab Tab Tab space Tab");
     screen.run("xdotool type --delay 150 cps~2?");
     screen.mouse(&["keydown shift", "key space", "key n", "keyup shift"]);
     press(&screen, "Tab Tab Tab Tab Tab Tab Tab Tab Return");
@@ -87,7 +97,8 @@ fn a_burst_of_keys_is_taken_in_order() {
     let mut app = screen.start(&format!("settings --then-quit {LIGHT}"));
     screen.shows("the panel", PANEL, has_overlay);
     // Down and Up pass whole lines: to the speed and back, then on to the field for glyphs.
-    screen.run("xdotool key --delay 0 Down Down Down Down Down Down Right Right Up Up Up Up Up Up");
+    press(&screen, "Right space");
+    screen.run("xdotool key --delay 0 Down Down Down Down Right Right Up Up Up Up");
     press(&screen, "Left space Down Down Down");
     screen.run("xdotool key --delay 0 ctrl+a x y Tab Tab shift+Tab space shift+Tab z");
     press(&screen, "Tab Tab Tab Tab Tab Tab Tab Tab Tab Tab Return");
@@ -98,9 +109,10 @@ fn a_burst_of_keys_is_taken_in_order() {
 #[test]
 #[ignore = "needs an X server"]
 fn cancel_restores_and_reset_returns_to_the_defaults() {
-    let screen = Screen::new("1280x720");
+    // Full screen would be larger than the window.
+    let screen = Screen::new("1282x720");
     screen.home.write(FILE, "color = 'red'\n");
-    let _app = screen.rain(LIGHT);
+    let _app = screen.rain(&format!("--windowed {LIGHT}"));
     screen.keys("space");
     let before = screen.settled([0, 0, 1280, 720]);
     open(&screen);
@@ -114,6 +126,28 @@ fn cancel_restores_and_reset_returns_to_the_defaults() {
     screen.click(115, BUTTONS_Y);
     screen.click(425, BUTTONS_Y);
     eventually("the file is empty", || screen.home.read(FILE).is_empty());
+    assert_eq!(screen.home.read(".config/matrix-rain/looks/previous.toml"), "color = \"red\"\n");
+    assert_eq!(screen.window()[2], 1280, "it stays in its window");
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn save_as_makes_a_look_that_the_panel_then_offers() {
+    let screen = Screen::new("1280x720");
+    let _app = screen.rain(&format!("--color red {LIGHT}"));
+    open(&screen);
+    screen.click(200, 534);
+    screen.run("xdotool type --delay 150 Red~one");
+    press(&screen, "Return");
+    let look = ".config/matrix-rain/looks/red-one.toml";
+    eventually("the look is written", || screen.home.path(look).exists());
+    assert_eq!(screen.home.read(look), "color = \"red\"\nglow = 0\n");
+    // The first look, and then the new one, which starts a line of its own.
+    screen.click(100, 172);
+    screen.click(100, 172 + 34 * presets().len() as u32 / 3);
+    screen.click(425, BUTTONS_Y);
+    is_closed(&screen);
+    assert_eq!(screen.home.read(FILE), "preset = \"red-one\"\n");
 }
 
 #[test]
@@ -122,7 +156,7 @@ fn save_refuses_a_bad_value() {
     let screen = Screen::new("1280x720");
     let _app = screen.rain(LIGHT);
     open(&screen);
-    screen.click(178, TABS_Y);
+    turn_to(&screen, "Color");
     screen.click(350, 268);
     screen.run("xdotool type --delay 150 xx");
     // An edit to another setting must not make it forget.

@@ -4,11 +4,13 @@ use std::{fs, os::unix::process::CommandExt, process::Command};
 
 use x11rb::{
     connection::Connection,
-    protocol::xproto::{ConfigureWindowAux, ConnectionExt, CreateWindowAux, WindowClass},
+    protocol::xproto::{
+        ChangeWindowAttributesAux, ConfigureWindowAux, ConnectionExt, CreateWindowAux, EventMask, WindowClass,
+    },
 };
 
 use super::screen::{Area, Running, Screen, eventually, has_overlay, pause};
-use crate::support::{Home, PROGRAM, assert_mentions, failure, frame::Frame, success};
+use crate::support::{Home, PROGRAM, assert_mentions, failure, success};
 
 const WHOLE: Area = [0, 0, 640, 480];
 
@@ -83,7 +85,7 @@ fn it_fills_a_hosts_window_follows_its_size_and_ends_with_it() {
 }
 
 /// Both XScreenSaver and sway refuse root. Returns a copy of the program that anyone can run.
-fn share_with_nobody(home: &Home) -> String {
+pub fn share_with_nobody(home: &Home) -> String {
     let copy = home.path("my programs/matrix-rain");
     fs::create_dir(copy.parent().unwrap()).unwrap();
     fs::copy(PROGRAM, &copy).unwrap();
@@ -91,7 +93,7 @@ fn share_with_nobody(home: &Home) -> String {
     copy.display().to_string()
 }
 
-fn unprivileged(command: &mut Command) -> &mut Command {
+pub fn unprivileged(command: &mut Command) -> &mut Command {
     const NOBODY: u32 = 65534;
     if success(Command::new("id").arg("-u")).trim() == "0" {
         command.uid(NOBODY).gid(NOBODY)
@@ -123,37 +125,44 @@ fn the_xscreensaver_daemon_runs_the_installed_hack() {
 }
 
 #[test]
-#[ignore = "needs sway"]
-fn it_covers_every_output_under_sway_and_ends_on_a_key() {
-    let home = Home::new();
-    home.write("sway.conf", "xwayland disable\noutput HEADLESS-1 mode 640x480 pos 0 0\noutput HEADLESS-2 mode 480x640 pos 640 0 scale 2\n");
-    let program = share_with_nobody(&home);
-    let wayland = |program: &str, arguments: &[&str]| {
-        let mut command = home.program(program);
-        unprivileged(
-            command.args(arguments).env("XDG_RUNTIME_DIR", home.path("")).env("WAYLAND_DISPLAY", "wayland-1"),
-        );
-        command
-    };
-    let headless = [("WLR_BACKENDS", "headless"), ("WLR_RENDERER", "pixman"), ("WLR_HEADLESS_OUTPUTS", "2")];
-    let _sway =
-        Running::start(wayland("sway", &["-c", "sway.conf"]).envs(headless).env_remove("WAYLAND_DISPLAY"));
-    eventually("sway is up", || home.path("wayland-1").exists());
+#[ignore = "needs an X server"]
+fn a_second_saver_ends_before_it_makes_a_window() {
+    let screen = Screen::new("640x480");
+    let mut first = screen.start("screensaver");
+    screen.shows_rain(screen.window());
+    let watch = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
+    screen.connection.change_window_attributes(screen.root(), &watch).unwrap().check().unwrap();
+    assert!(screen.start("screensaver").ends().success());
+    screen.shows_rain(WHOLE);
+    assert!(first.is_running() && screen.connection.poll_for_event().unwrap().is_none());
+}
 
-    for (arguments, key) in [(&["screensaver"][..], "a"), (&[], "Escape")] {
-        let mut saver = Running::start(&mut wayland(&program, arguments));
-        for output in ["HEADLESS-1", "HEADLESS-2"] {
-            eventually("rain from edge to edge", || {
-                success(&mut wayland("grim", &["-o", output, "shot.png"]));
-                let frame = Frame::open(home.path("shot.png"));
-                frame.black() > 0.2 && frame.strips(5).iter().all(|light| *light > 5.0)
-            });
-        }
-        pause(1.0);
-        assert!(saver.is_running());
-        success(&mut wayland("wtype", &["-s", "1000", "-k", key, "-s", "500"]));
-        assert!(saver.ends().success());
+/// Frames a second that differ, over three seconds.
+fn frame_rate(screen: &Screen, area: Area) -> f64 {
+    let (start, mut frames) = (std::time::Instant::now(), Vec::new());
+    while start.elapsed().as_secs() < 3 {
+        frames.push(screen.grab(area));
+        frames.dedup();
+        pause(0.005);
     }
+    frames.len() as f64 / start.elapsed().as_secs_f64()
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn a_hosted_saver_keeps_to_its_monitors_rate_and_to_twenty_frames_on_software() {
+    let screen = Screen::new("320x200");
+    let area = [100, 50, 100, 100];
+    let saver = screen.start("--root");
+    screen.shows_rain([0, 0, 320, 200]);
+    assert!(frame_rate(&screen, area) < 21.5);
+    drop(saver);
+    screen.run("xrandr --newmode slow 0.8832 320 368 400 480 200 203 208 230");
+    screen.run("xrandr --addmode DUMMY0 slow");
+    screen.run("xrandr --output DUMMY0 --mode slow");
+    let _saver = screen.start("--root --quality low");
+    screen.shows_rain([0, 0, 320, 200]);
+    assert!(frame_rate(&screen, area) < 9.5, "the monitor has 8 Hz");
 }
 
 #[test]
@@ -204,4 +213,36 @@ fn a_path_stays_text_in_the_desktop_entry() {
         &home.read(".local/share/applications/screensavers/matrix-rain.desktop"),
         &[r#"/a \\"\\$b\\"%%f.toml""#],
     );
+}
+
+#[test]
+fn installing_again_keeps_what_the_user_changed() {
+    const ENTRY: &str = ".local/share/applications/screensavers/matrix-rain.desktop";
+    let home = Home::new();
+    let list = |command: &str| {
+        format!(
+            "programs: \\\n a \\n\\\n- GL: \"My rain\" nice {command} --clock \\\n --root --color red \\n\\\n b \\n\n"
+        )
+    };
+    let entry = |config: &str| {
+        format!("[Desktop Entry]\nHidden=true\nExec=/x/matrix-rain --config {config} --root --clock\n")
+    };
+    home.write(".xscreensaver", list("/old/matrix-rain --config 'a b.toml'"));
+    home.write(ENTRY, entry(r#""a \\" b.toml""#));
+    home.succeeds("screensaver install");
+    assert_eq!(home.read(".xscreensaver"), list(&format!("{PROGRAM} --config 'a b.toml'")));
+    assert_eq!(home.read(ENTRY), entry(r#""a \\" b.toml""#));
+    home.succeeds("screensaver install --config /new.toml");
+    assert_eq!(home.read(".xscreensaver"), list(&format!("{PROGRAM} --config /new.toml")));
+    assert_eq!(home.read(ENTRY), entry("\"/new.toml\""));
+}
+
+#[test]
+fn a_linked_list_stays_a_link() {
+    let home = Home::new();
+    std::os::unix::fs::symlink("dotfiles/xscreensaver", home.path(".xscreensaver")).unwrap();
+    home.succeeds("screensaver install");
+    assert_mentions(&home.read("dotfiles/xscreensaver"), &["Matrix Rain"]);
+    home.succeeds("screensaver uninstall");
+    assert!(home.path(".xscreensaver").is_symlink() && home.read("dotfiles/xscreensaver").is_empty());
 }

@@ -244,6 +244,11 @@ pub fn is_mostly(channel: usize) -> impl Fn(&Frame) -> bool {
     }
 }
 
+/// With no glow, only particles have a pale green that is neither a glyph's nor a head's.
+pub fn has_particles(frame: &Frame) -> bool {
+    frame.count(|[red, green, blue]| green > 40 && red > green / 4 && red < green / 2 && blue > red) > 30
+}
+
 /// Whether any of the UI's cards is in the picture.
 pub fn has_overlay(frame: &Frame) -> bool {
     frame.count(|pixel| pixel == [1, 9, 5]) > 400

@@ -140,6 +140,42 @@ fn the_window_drags_resizes_minimises_and_remembers_its_place() {
 
 #[test]
 #[ignore = "needs an X server"]
+fn a_quick_click_does_not_stick_the_window_to_the_pointer() {
+    let screen = Screen::new("800x600");
+    let _app = screen.rain("--size 400x300 --glow 0");
+    let before = screen.window();
+    for held in ["0", "0.002", "0.005", "0.008", "0.012", "0.016", "0.02", "0.03"] {
+        let click = format!("mousedown 1 sleep {held} mouseup 1");
+        screen.mouse(&["mousemove 400 300", "click 1", "mousemove 450 340", &click, "mousemove 350 250"]);
+        assert_eq!(screen.window(), before, "held for {held} s");
+    }
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn page_keys_show_own_looks_zero_returns_and_esc_closes_the_key_list_first() {
+    let screen = Screen::new("960x600");
+    screen.home.write(".config/matrix-rain/settings.toml", "color = 'blue'");
+    let mut app = screen.rain("");
+    // A look that is made while it runs.
+    screen.home.write(".config/matrix-rain/looks/mine.toml", "color = 'red'");
+    pause(1.5);
+    for (key, channel) in [("Prior", 0), ("Next", 1), ("0", 2)] {
+        screen.keys(key);
+        screen.shows(key, [0, 0, 960, 500], is_mostly(channel));
+    }
+    let middle = [400, 100, 160, 300];
+    screen.keys("F1");
+    screen.shows("the key list", middle, has_overlay);
+    screen.keys("Escape");
+    screen.shows("no key list", middle, |frame| !has_overlay(frame));
+    screen.shows_rain(WHOLE);
+    screen.keys("Escape");
+    assert!(app.ends().success());
+}
+
+#[test]
+#[ignore = "needs an X server"]
 fn alt_enter_keeps_the_rain() {
     let (screen, whole) = (Screen::new("1360x765"), [0, 0, 1360, 765]);
     let _app = screen.rain("--glow 0");

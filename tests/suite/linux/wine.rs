@@ -28,6 +28,13 @@ impl Wine {
         success(&mut self.command(line))
     }
 
+    fn compile(&self, fixture: &str) {
+        let source = format!("{}/tests/fixtures/{fixture}.c", env!("CARGO_MANIFEST_DIR"));
+        success(
+            self.0.program("x86_64-w64-mingw32-gcc", &format!("-Wall -Werror -o {fixture}.exe")).arg(source),
+        );
+    }
+
     fn start(&self, line: &str) -> Running {
         Running::start(&mut self.command(line))
     }
@@ -44,8 +51,8 @@ impl Drop for Wine {
 #[ignore = "needs Wine"]
 fn dx12_draws_every_preset_as_vulkan_does() {
     let wine = Wine::new();
-    assert_mentions(&wine.succeeds("rain.exe info"), &["Backend:  Dx12"]);
-    let presets = matrix_rain::settings::choices::Preset::NAMES.iter().map(|name| format!("--preset {name}"));
+    assert_mentions(&wine.succeeds("rain.exe info"), &["Backend:  Dx12", "60.00 Hz"]);
+    let presets = crate::support::presets().into_iter().map(|name| format!("--preset {name}"));
     for look in presets.chain(["--quality low --message Neo".into()]) {
         // Wine lacks the indirect draw that particles use, so they show on neither side.
         let options = format!("--force --seed 3 --size 640x360 --at 2 {look}");
@@ -82,17 +89,55 @@ fn dx12_comes_back_after_losing_the_gpu() {
     let log = std::fs::File::create(wine.0.home.path("log")).unwrap();
     let mut app = Running::start(wine.command("rain.exe --size 400x300 --lose-gpu-every 3").stderr(log));
     eventually("two losses", || wine.0.home.read("log").matches("destroying").count() >= 2);
-    wine.0.shows_rain(wine.0.window());
-    assert!(app.is_running());
+    // Each process lasts only three seconds, so the window is looked for where it must be.
+    wine.0.shows_rain([200, 150, 400, 300]);
+    assert!(app.is_running(), "the first process stands by");
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn the_rain_dies_with_the_process_that_a_host_started() {
+    let wine = Wine::new();
+    let mut saver = wine.start("rain.exe /s");
+    wine.0.shows_rain([0, 0, 800, 600]);
+    let ids = || -> Vec<String> {
+        let tasks = wine.succeeds("tasklist /fo csv");
+        tasks
+            .lines()
+            .filter_map(|line| Some(line.strip_prefix("\"rain.exe\",\"")?.split('"').next()?.into()))
+            .collect()
+    };
+    assert_eq!(ids().len(), 2);
+    wine.succeeds(&format!("taskkill /f /pid {}", ids()[0]));
+    saver.ends();
+    eventually("its child has gone", || ids().is_empty());
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn the_full_screen_app_lets_the_screensaver_start() {
+    let wine = Wine::new();
+    wine.compile("start-saver");
+    for (arguments, is_passed_on) in [("", true), ("--keep-awake", false)] {
+        let log = std::fs::File::create(wine.0.home.path("log")).unwrap();
+        // Wine starts no screensaver, but it logs each system command that reaches it.
+        let mut app = Running::start(
+            wine.command(&format!("rain.exe {arguments}")).env("WINEDEBUG", "-all,+win").stderr(log),
+        );
+        wine.0.shows_rain(wine.0.window());
+        wine.succeeds("start-saver.exe");
+        assert_eq!(wine.0.home.read("log").contains("WM_SYSCOMMAND f140"), is_passed_on, "{arguments}");
+        wine.0.keys("Escape");
+        assert!(app.ends().success());
+    }
 }
 
 #[test]
 #[ignore = "needs Wine"]
 fn the_preview_rains_inside_a_host_and_ends_with_it() {
     let wine = Wine::new();
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/preview-host.c");
-    success(wine.0.program("x86_64-w64-mingw32-gcc", "-Wall -Werror -o host.exe").arg(source));
-    let mut host = wine.start("host.exe rain.exe");
+    wine.compile("preview-host");
+    let mut host = wine.start("preview-host.exe rain.exe");
     wine.0.shows_rain([120, 120, 152, 112]);
     wine.0.click(110, 110);
     assert!(host.ends().success(), "the host reports how the preview ended");

@@ -1,6 +1,11 @@
 //! Seeded generators of settings.
 
-use matrix_rain::settings::{SETTINGS, kind::Kind, layers::Layers, range::Spacing};
+use matrix_rain::settings::{
+    SETTINGS,
+    kind::Kind,
+    layers::Layers,
+    range::{Spacing, Unit},
+};
 use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
@@ -26,11 +31,17 @@ fn any_value(kind: Kind) -> BoxedStrategy<String> {
     match kind {
         Kind::Number(range) => prop_oneof![Just(range.min), Just(range.max), range.min..=range.max]
             .prop_map(move |number| {
-                if range.spacing == Spacing::Whole { number.round() } else { number }.to_string()
+                if range.spacing == Spacing::Whole || (range.unit == Unit::FramesPerSecond && number < 1.0) {
+                    number.round()
+                } else {
+                    number
+                }
+                .to_string()
             })
             .boxed(),
         Kind::Switch => any::<bool>().prop_map(|on| on.to_string()).boxed(),
         Kind::Choice(names) => prop::sample::select(names).prop_map(String::from).boxed(),
+        Kind::Look => prop::sample::select(super::presets()).boxed(),
         Kind::Paint => "#[0-9a-f]{6}|cycle|amber|teal".boxed(),
         Kind::Glyphs | Kind::Message => "[a-z]([ \"'\\\\#=\n\\[nｶﾞ]|\\PC){0,20}".boxed(),
         Kind::File => "[a-z #']{0,8}\\.png"

@@ -10,7 +10,7 @@ use std::{
     process::{Command, Output},
 };
 
-use matrix_rain::settings::{Setting, Settings, layers::Layers};
+use matrix_rain::settings::{Setting, Settings, choices::Preset, layers::Layers, overrides::Overrides};
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_matrix-rain");
@@ -116,4 +116,20 @@ pub fn edited(mut layers: Layers, line: &str) -> Layers {
         layers.edit(Setting::find(name).unwrap(), value).unwrap();
     }
     layers
+}
+
+/// As a run with these flags and the home's `settings.toml` starts.
+pub fn started(home: &Home, flags: &str) -> Layers {
+    let mut checked = Overrides::default();
+    for word in words(flags) {
+        let (name, value) = word.split_once('=').unwrap();
+        checked.set(Setting::find(name).unwrap(), value).unwrap();
+    }
+    let mut layers = Layers::new(Some(home.path("settings.toml")), checked);
+    layers.reload().unwrap();
+    layers
+}
+
+pub fn presets() -> Vec<String> {
+    Preset::ALL.iter().map(Preset::to_string).collect()
 }

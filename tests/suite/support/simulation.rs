@@ -14,9 +14,12 @@ use matrix_rain::{
         fade::Fade,
         field::Field,
         glyph::Glyph,
-        streak::{Pose, Streak},
+        params::Params,
+        streak::Streak,
         trail::Trail,
+        zoom::{Depth, Opacity},
     },
+    render::camera::{Projected, project},
     settings::Settings,
 };
 
@@ -78,26 +81,46 @@ impl Simulation {
         self.count::<With<Streak>>()
     }
 
+    pub fn params(&mut self) -> Params {
+        self.each::<&Params, _>(|params| *params)[0]
+    }
+
+    /// Each streak's row 0, as the camera sees it.
+    pub fn tops(&mut self) -> Vec<Projected> {
+        let params = self.params();
+        self.each::<(&Streak, &Depth), _>(|(streak, depth)| project(streak.origin, *depth, &params))
+    }
+
     /// Everything that can be seen, in a fixed order.
     pub fn cells(&mut self) -> Vec<Cell> {
-        let mut streaks = self.each::<(&Streak, &Pose, &Trail), _>(|(streak, pose, trail)| {
-            (*streak, *pose, trail.first_row(), trail.glyphs.clone())
-        });
-        streaks.sort_by(|a, b| a.0.seed.cmp(&b.0.seed).then(a.0.born.seconds.total_cmp(&b.0.born.seconds)));
+        self.sized_cells().into_iter().map(|(cell, glyph, light)| (cell.centre, glyph, light)).collect()
+    }
+
+    /// How many times over the lit cells would cover a 1080p screen, by their brightness.
+    pub fn coverage(&mut self) -> f32 {
+        self.sized_cells().iter().map(|(cell, _, light)| cell.height.powi(2) * light).sum::<f32>()
+            / (1920.0 * 1080.0)
+    }
+
+    fn sized_cells(&mut self) -> Vec<(Projected, u16, f32)> {
+        let params = self.params();
+        let mut streaks =
+            self.each::<(&Streak, &Depth, &Opacity, &Trail), _>(|(streak, depth, opacity, trail)| {
+                (*streak, *depth, opacity.0, trail.first_row(), trail.glyphs.clone())
+            });
+        streaks.sort_by(|a, b| a.0.seed.cmp(&b.0.seed).then(a.0.born.fall.total_cmp(&b.0.born.fall)));
         let world = self.0.world();
-        let cell = |pose: Pose, row, glyph| {
-            (
-                pose.centre_of(row),
-                world.get::<Glyph>(glyph).unwrap().0,
-                world.get::<Fade>(glyph).unwrap().brightness,
-            )
-        };
-        streaks
-            .into_iter()
-            .flat_map(|(_, pose, first, glyphs)| {
-                (first..).zip(glyphs).map(move |(row, glyph)| cell(pose, row, glyph))
+        let cells = streaks.into_iter().flat_map(|(streak, depth, opacity, first, glyphs)| {
+            (first..).zip(glyphs).map(move |(row, glyph)| {
+                let light = world.get::<Fade>(glyph).unwrap().brightness * opacity;
+                (
+                    project(streak.position_of(row, &params), depth, &params),
+                    world.get::<Glyph>(glyph).unwrap().0,
+                    light,
+                )
             })
-            .collect()
+        });
+        cells.collect()
     }
 }
 

@@ -1,0 +1,83 @@
+//! The least of Bevy that draws the rain. Every mode starts from this app.
+
+use std::thread::{self, JoinHandle};
+
+use anyhow::Result;
+use bevy::{
+    a11y::AccessibilityPlugin,
+    camera::CameraPlugin,
+    core_pipeline::CorePipelinePlugin,
+    diagnostic::{DiagnosticsPlugin, FrameCountPlugin},
+    mesh::MeshPlugin,
+    post_process::bloom::BloomPlugin,
+    prelude::*,
+    render::RenderPlugin,
+    time::TimePlugin,
+    window::ExitCondition,
+};
+
+use crate::{
+    content::Content,
+    rain::RainPlugin,
+    render::{
+        RainRenderPlugin,
+        gpu::{self, Needs, OpenGpu},
+        particles,
+    },
+    settings::Settings,
+    surface::{self, offscreen::Offscreen},
+};
+
+/// The rain with no display. `configure` may add plugins, or give the clock a period.
+pub fn offscreen(
+    settings: Settings,
+    size: UVec2,
+    seed: u64,
+    configure: impl FnOnce(&mut App),
+) -> Result<Offscreen> {
+    // The two slow parts of starting up overlap.
+    let (wanted, has_particles) = (settings.clone(), settings.particles);
+    let content = thread::spawn(move || Content::default().updated(&wanted));
+    let gpu = gpu::open(Needs { preference: settings.gpu, presents: false, allows_software: true });
+    let mut app = assemble(settings, join(content)?, gpu?, has_particles);
+    configure(&mut app);
+    Offscreen::new(app, size, seed)
+}
+
+pub(super) fn join<T>(thread: JoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Hanabi is slow to start, so it is left out where nothing can turn particles on.
+pub(super) fn assemble(settings: Settings, content: Content, gpu: OpenGpu, has_particles: bool) -> App {
+    let mut app = App::new();
+    app.insert_resource(settings)
+        .insert_resource(content)
+        .insert_resource(ClearColor(Color::BLACK))
+        .add_plugins((
+            TaskPoolPlugin::default(),
+            FrameCountPlugin,
+            TimePlugin,
+            TransformPlugin,
+            DiagnosticsPlugin,
+            WindowPlugin {
+                primary_window: None,
+                exit_condition: ExitCondition::DontExit,
+                close_when_requested: false,
+                ..default()
+            },
+            AccessibilityPlugin,
+            AssetPlugin::default(),
+            RenderPlugin { render_creation: gpu.into(), synchronous_pipeline_compilation: true, ..default() },
+            ImagePlugin::default(),
+            MeshPlugin,
+            CameraPlugin,
+            CorePipelinePlugin,
+            BloomPlugin,
+        ))
+        .add_plugins((RainPlugin, RainRenderPlugin, surface::plugin));
+    if has_particles {
+        app.add_plugins(particles::plugin);
+    }
+    app
+}

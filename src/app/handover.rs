@@ -1,0 +1,57 @@
+//! What one process hands to the next, so that the same rain carries on.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    control::Request,
+    platform,
+    rain::clock::RainClock,
+    settings::layers::Layers,
+    surface::{views::FieldSupply, window::WindowPlan},
+    ui,
+};
+
+#[derive(Serialize, Deserialize)]
+pub struct Handover {
+    layers: Layers,
+    clock: RainClock,
+    fields: FieldSupply,
+    windows: Option<WindowPlan>,
+    /// These open again whatever was open.
+    requests: Vec<Request>,
+    /// Failures of the GPU with no healthy spell between them.
+    pub failures: u32,
+    pub had_hardware: bool,
+}
+
+impl Handover {
+    pub fn capture(world: &mut World, failures: u32, had_hardware: bool) -> Self {
+        Self {
+            layers: world.resource::<Layers>().clone(),
+            clock: world.resource::<RainClock>().clone(),
+            fields: FieldSupply::capture(world),
+            windows: WindowPlan::capture(world),
+            requests: ui::requests_to_reopen(world),
+            failures,
+            had_hardware,
+        }
+    }
+
+    /// If the program was upgraded meanwhile and cannot read it, the rain simply starts afresh.
+    pub fn take() -> Option<Self> {
+        serde_json::from_slice(&platform::take_note()?).ok()
+    }
+
+    /// Apart from the rest, because the settings are needed before there is a world.
+    pub fn restore_layers(&self, layers: &mut Layers) {
+        *layers = Layers { path: layers.path.take(), ..self.layers.clone() };
+    }
+
+    pub fn restore(self, world: &mut World) {
+        world.insert_resource(self.clock);
+        world.insert_resource(self.fields);
+        self.windows.into_iter().for_each(|plan| world.insert_resource(plan));
+        world.write_message_batch(self.requests);
+    }
+}

@@ -1,0 +1,58 @@
+//! The `keep-awake` setting. Without it, the app holds off no screensaver, lock or sleep.
+
+use anyhow::anyhow;
+use bevy::{ecs::system::NonSendMarker, prelude::*, window::RawHandleWrapper, winit::WINIT_WINDOWS};
+
+use crate::{control::notice::Notice, platform, settings::Settings};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_non_send::<Inhibitor>()
+        .add_systems(PostUpdate, (follow_setting.run_if(resource_changed::<Settings>), gate_screensaver));
+}
+
+/// Windows ties the request to the thread that made it.
+#[derive(Default)]
+struct Inhibitor {
+    is_wanted: bool,
+    granted: Option<keepawake::KeepAwake>,
+}
+
+fn follow_setting(
+    settings: Res<Settings>,
+    mut inhibitor: NonSendMut<Inhibitor>,
+    mut notices: MessageWriter<Notice>,
+) {
+    if std::mem::replace(&mut inhibitor.is_wanted, settings.keep_awake) == settings.keep_awake {
+        return;
+    }
+    inhibitor.granted = None;
+    if settings.keep_awake {
+        let granted = keepawake::Builder::default()
+            .display(true)
+            .idle(platform::SLEEPS_WITH_DISPLAY_ON)
+            .app_name("matrix-rain")
+            .reason("keep-awake is set")
+            .create();
+        match granted {
+            Ok(granted) => inhibitor.granted = Some(granted),
+            Err(cause) => {
+                warn!("keep-awake: {cause}");
+                notices.write(Notice::problem(&anyhow!("this desktop would not keep the display awake")));
+            }
+        }
+    }
+}
+
+fn gate_screensaver(
+    windows: Query<(Entity, Ref<RawHandleWrapper>)>,
+    settings: Res<Settings>,
+    _main_thread: NonSendMarker,
+) {
+    for (entity, _) in windows.iter().filter(|(_, handle)| handle.is_added() || settings.is_changed()) {
+        WINIT_WINDOWS.with_borrow(|natives| {
+            natives
+                .get_window(entity)
+                .inspect(|native| platform::allow_screensaver(native, !settings.keep_awake));
+        });
+    }
+}

@@ -1,0 +1,151 @@
+//! Runs the modes that rain on a display.
+
+use std::{
+    io::{self, IsTerminal},
+    process::ExitCode,
+    thread,
+};
+
+use anyhow::{Error, Result, ensure};
+use bevy::{prelude::*, text::FontCx};
+
+use super::{Launch, Mode, drill::DrillPlugin, engine, handover::Handover, keep_awake, recovery};
+use crate::{
+    content::{Content, with_content_of},
+    control::{self, Request, input::InputPlugin, notice::Notice},
+    platform::{self, sole_instance::SoleInstance, terminal::complain},
+    settings::{Settings, layers::Layers},
+    surface::{
+        self, hosted,
+        pacing::UnwatchedSoftware,
+        views::FieldSupply,
+        window::{WindowBackend, WindowPlan, drag},
+    },
+    ui::{self, panel::QuitWithPanel},
+};
+
+/// The largest texture that most GPUs can make.
+const MOST_WINDOW_SIDE: u32 = 16_384;
+const HINT: &str = "? keys   ·   Enter settings   ·   Esc quit";
+const SOFTWARE_WARNING: &str = "No GPU was found, so the processor is drawing";
+
+pub fn run(launch: Launch) -> Result<ExitCode> {
+    let Launch { mode, mut layers, size, .. } = launch;
+    ensure!(
+        size.is_none_or(|size| size.max_element() <= MOST_WINDOW_SIDE),
+        "a window can be at most {MOST_WINDOW_SIDE} pixels a side"
+    );
+    if let Some(ending) = platform::supervise()? {
+        return Ok(ending);
+    }
+    if mode == Mode::Saver && platform::leave_idle_daemon()? {
+        return Ok(ExitCode::SUCCESS);
+    }
+    // A second saver's window would restart the desktop's idle timers, and so put off its lock.
+    let claim = (mode == Mode::Saver).then(|| SoleInstance::claim("saver"));
+    if matches!(claim, Some(None)) {
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let handover = Handover::take();
+    let is_attended = !mode.is_unwatched() && handover.is_none();
+    if is_attended {
+        layers.look()?;
+    }
+    let is_strict = is_attended && io::stderr().is_terminal();
+    let from_flags = layers.resolve();
+    handover.iter().for_each(|handover| handover.restore_layers(&mut layers));
+    let problem = match layers.reload().and_then(|()| layers.look()) {
+        Err(error) if is_strict => return Err(error),
+        loaded => loaded.err(),
+    };
+    let host = match mode {
+        Mode::Hosted(window) => match hosted::attach(window) {
+            // The window's going is what looked like a failure of the GPU.
+            Err(_) if handover.is_some() => return Ok(ExitCode::SUCCESS),
+            attached => Some(attached?),
+        },
+        _ => platform::check_display().map(|()| None)?,
+    };
+
+    // The slow parts of starting up overlap.
+    let wanted = layers.resolve();
+    let preference = wanted.gpu;
+    let fonts = (!mode.is_unwatched()).then(|| thread::spawn(FontCx::default));
+    let content = thread::spawn(move || load_content(wanted, (!is_strict).then_some(from_flags)));
+    let Some(gpu) = recovery::open_gpu(mode, preference, handover.as_ref())? else {
+        return Ok(ExitCode::SUCCESS);
+    };
+    let ((settings, content), is_software) = (engine::join(content)?, gpu.is_software());
+
+    let opens_panel = matches!(mode, Mode::Settings { .. });
+    let is_windowed = !mode.is_unwatched() && (settings.windowed || size.is_some() || opens_panel);
+    let has_particles = settings.particles || !mode.is_unwatched();
+    let mut app = engine::assemble(settings, content, gpu, has_particles);
+    add_live_plugins(&mut app, layers, launch.seed);
+    match host {
+        Some(host) => hosted::embed(&mut app, host)?,
+        None => {
+            let plan = WindowPlan::new(is_windowed, size);
+            app.add_plugins(WindowBackend { plan, takes_over: mode == Mode::Saver });
+        }
+    }
+    if let Some(fonts) = fonts {
+        app.insert_resource(engine::join(fonts));
+    }
+    add_mode_plugins(&mut app, mode, is_software);
+    app.add_plugins(recovery::RecoveryPlugin::new(handover.as_ref(), !is_software));
+    if let Some(interval) = launch.lose_gpu_every {
+        app.add_plugins(DrillPlugin(interval));
+    }
+    match handover {
+        Some(handover) => handover.restore(app.world_mut()),
+        None if is_attended => greet(app.world_mut(), opens_panel, is_software, problem),
+        None => {}
+    }
+    app.run();
+    Ok(ExitCode::SUCCESS)
+}
+
+/// With a `fallback`, content that cannot be had is set aside. The first frame asks for it again,
+/// and reports the error.
+fn load_content(wanted: Settings, fallback: Option<Settings>) -> Result<(Settings, Content)> {
+    match (Content::default().updated(&wanted), fallback) {
+        (Err(_), Some(fallback)) => load_content(with_content_of(fallback, wanted), None),
+        (content, _) => Ok((wanted, content?)),
+    }
+}
+
+fn add_live_plugins(app: &mut App, layers: Layers, seed: u64) {
+    app.insert_resource(layers)
+        .insert_resource(FieldSupply::new(seed))
+        .add_plugins((surface::display_plugin, control::plugin));
+}
+
+fn add_mode_plugins(app: &mut App, mode: Mode, is_software: bool) {
+    if !mode.is_unwatched() {
+        app.add_plugins((InputPlugin, ui::plugin, drag::plugin, keep_awake::plugin));
+    } else if is_software {
+        app.insert_resource(UnwatchedSoftware);
+    }
+    match mode {
+        Mode::Settings { then_quit: true } => _ = app.insert_resource(QuitWithPanel),
+        Mode::Saver => _ = app.add_plugins(control::dismiss::plugin),
+        _ => {}
+    }
+}
+
+fn greet(world: &mut World, opens_panel: bool, is_software: bool, problem: Option<Error>) {
+    if opens_panel {
+        world.write_message(Request::OpenPanel);
+    }
+    world.write_message(Notice::news(if is_software {
+        format!("{SOFTWARE_WARNING}\n{HINT}")
+    } else {
+        HINT.into()
+    }));
+    if let Some(error) = problem {
+        complain(format_args!("{error:#}"));
+        world.write_message(Notice::problem(&error));
+    }
+}

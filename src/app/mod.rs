@@ -1,0 +1,49 @@
+//! Assembles the plugins that each mode gets, and carries a mode through a failure of the GPU.
+
+mod drill;
+mod engine;
+mod handover;
+mod keep_awake;
+mod live;
+mod recovery;
+
+use std::time::Duration;
+
+use bevy::math::UVec2;
+
+pub use engine::offscreen;
+pub use live::run;
+
+use crate::{platform::HostWindow, settings::layers::Layers};
+
+/// A way of raining on a display. Exports have none: see [`offscreen`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    App,
+    /// The app in a window, with its panel open.
+    Settings {
+        then_quit: bool,
+    },
+    /// Covers every monitor until someone comes back.
+    Saver,
+    /// A screensaver inside another program's window.
+    Hosted(HostWindow),
+}
+
+impl Mode {
+    /// Such a mode has no UI, and runs on past a fault in the settings, since nobody would read of it.
+    pub fn is_unwatched(self) -> bool {
+        matches!(self, Self::Saver | Self::Hosted(_))
+    }
+}
+
+/// All that [`run`] needs.
+pub struct Launch {
+    pub mode: Mode,
+    /// With the flags and the looks, but not yet the settings file.
+    pub layers: Layers,
+    pub seed: u64,
+    /// Asks for a window of this size.
+    pub size: Option<UVec2>,
+    pub lose_gpu_every: Option<Duration>,
+}

@@ -1,0 +1,97 @@
+//! Runs the command that was asked for.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+};
+
+use anyhow::{Result, ensure};
+use bevy::{
+    app::App,
+    log::{Level, LogPlugin},
+};
+
+use super::{Cli, Command, ConfigCommand, RenderArgs, SaverCommand, documents, info};
+use crate::{
+    app::{self, Launch},
+    content::Content,
+    desktop,
+    export::{self, Job, bench},
+    platform::terminal::complain,
+    settings::{looks::Looks, manual, save},
+};
+
+pub fn run(cli: &Cli) -> Result<ExitCode> {
+    // Quiet unless RUST_LOG asks: whatever a user can act on is reported in our own words.
+    App::new().add_plugins(LogPlugin { filter: "off".into(), level: Level::WARN, ..LogPlugin::default() });
+    if io::stderr().is_terminal() {
+        cli.settings_surprise().inspect(|surprise| complain(surprise));
+    }
+    if let Some(mode) = cli.mode()? {
+        let Cli { size, lose_gpu_every, .. } = *cli;
+        return app::run(Launch {
+            mode,
+            layers: cli.layers(),
+            seed: cli.seed_or_random(),
+            size,
+            lose_gpu_every,
+        });
+    }
+    match output_of(cli)?.trim_end().lines().try_for_each(|line| writeln!(io::stdout(), "{line}")) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// Runs a command that needs no display, and returns what it prints.
+fn output_of(cli: &Cli) -> Result<String> {
+    Ok(match &cli.command {
+        &Some(Command::Render(RenderArgs { ref out, at, duration, looped, alpha, force })) => {
+            let (size, seed) = (cli.size_or_1080p(), cli.seed_or_random());
+            let job = Job { out: out.clone(), size, seed, at, duration, looped, alpha, force };
+            export::render(job, cli.scripted_settings()?).map(|()| String::new())?
+        }
+        &Some(Command::Bench { json, frames }) => {
+            let report =
+                bench::run(cli.scripted_settings()?, cli.size_or_1080p(), cli.seed.unwrap_or(1), frames)?;
+            if json { report.to_json()? } else { report.to_string() }
+        }
+        Some(Command::Config { command }) => config(cli, *command)?,
+        Some(Command::Screensaver { command: Some(SaverCommand::Install) }) => {
+            let flags = cli.layers().flags_in_force().join(" ");
+            ensure!(
+                flags.is_empty(),
+                "the screensaver uses your saved settings, not {flags}; save them with `matrix-rain settings`"
+            );
+            desktop::install(cli.config.as_deref())?
+        }
+        Some(Command::Screensaver { command: Some(SaverCommand::Uninstall) }) => desktop::uninstall()?,
+        Some(Command::Info) => info::report(cli),
+        Some(Command::Generate { document }) => documents::generate(*document)?,
+        Some(Command::Looks) => {
+            let folder = Looks::folder_beside(&cli.settings_path()?);
+            format!("{}\nYour own go in {}", manual::list_of(&cli.layers().looks), folder.display())
+        }
+        None | Some(Command::Nothing | Command::Settings { .. } | Command::Screensaver { command: None }) => {
+            String::new()
+        }
+    })
+}
+
+fn config(cli: &Cli, command: ConfigCommand) -> Result<String> {
+    let path = cli.settings_path()?;
+    Ok(match command {
+        ConfigCommand::Path => path.display().to_string(),
+        ConfigCommand::Show => {
+            let layers = cli.layers_with_file()?;
+            Content::default().updated(&layers.resolve())?;
+            manual::commented_file(&layers)
+        }
+        ConfigCommand::Reset => match save::reset(&path)? {
+            Some(backup) => {
+                format!("Settings are back to the defaults. The old file is now {}", backup.display())
+            }
+            None => format!("Settings are already the defaults: there is no {}", path.display()),
+        },
+    })
+}

@@ -1,0 +1,91 @@
+//! What the arguments come to, with the defaults, the environment and the settings file.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bevy::math::UVec2;
+
+use super::{Cli, Command, values};
+use crate::{
+    app::Mode,
+    platform::HostWindow,
+    settings::{Settings, file, layers::Layers},
+};
+
+impl Cli {
+    /// How it is to rain on a display, if it is.
+    pub fn mode(&self) -> Result<Option<Mode>> {
+        Ok(match (&self.command, self.host_window()?) {
+            (None | Some(Command::Screensaver { command: None }), Some(window)) => Some(Mode::Hosted(window)),
+            (None, None) => Some(Mode::App),
+            (Some(Command::Screensaver { command: None }), None) => Some(Mode::Saver),
+            (&Some(Command::Settings { then_quit }), _) => Some(Mode::Settings { then_quit }),
+            _ => None,
+        })
+    }
+
+    fn host_window(&self) -> Result<Option<HostWindow>> {
+        let given = || {
+            std::env::var("XSCREENSAVER_WINDOW")
+                .ok()
+                .map(|id| values::window_id(&id).map_err(|cause| anyhow!(cause)))
+        };
+        Ok(match self.window_id {
+            Some(id) => Some(HostWindow::Id(id)),
+            None if self.root => Some(
+                given().transpose().context("XSCREENSAVER_WINDOW")?.map_or(HostWindow::Root, HostWindow::Id),
+            ),
+            None => None,
+        })
+    }
+
+    pub(super) fn size_or_1080p(&self) -> UVec2 {
+        self.size.unwrap_or(UVec2::new(1920, 1080))
+    }
+
+    /// Short enough to type again.
+    pub(super) fn seed_or_random(&self) -> u64 {
+        self.seed.unwrap_or_else(|| rand::random::<u32>().into())
+    }
+
+    pub(super) fn settings_path(&self) -> Result<PathBuf> {
+        self.config.clone().or_else(file::default_path).context(file::NO_FOLDER)
+    }
+
+    /// The flags and the looks, without the settings file. Having no folder for them is no error.
+    pub fn layers(&self) -> Layers {
+        Layers::new(self.settings_path().ok(), self.settings.0.clone())
+    }
+
+    pub(super) fn layers_with_file(&self) -> Result<Layers> {
+        let mut layers = self.layers();
+        layers.reload()?;
+        layers.look()?;
+        Ok(layers)
+    }
+
+    /// Says so if a file that the user may expect to count will not.
+    pub(super) fn settings_surprise(&self) -> Option<String> {
+        let path = self.settings_path().ok()?;
+        let is_scripted = matches!(self.command, Some(Command::Render(_) | Command::Bench { .. }));
+        match (is_scripted, self.config.is_some(), path.exists()) {
+            (true, false, true) => {
+                Some(format!("your saved settings apply only with --config {}", path.display()))
+            }
+            (false, true, false) => {
+                Some(format!("there is no {} yet, so the defaults apply", path.display()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Reads the settings file only when it is named, so that a script gives the same result anywhere.
+    pub(super) fn scripted_settings(&self) -> Result<Settings> {
+        let Some(path) = &self.config else {
+            let layers = self.layers();
+            return layers.look().map(|_| layers.resolve());
+        };
+        ensure!(path.exists(), "there is no settings file {}", path.display());
+        Ok(self.layers_with_file()?.resolve())
+    }
+}

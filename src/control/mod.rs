@@ -1,0 +1,52 @@
+//! The one way in. Keys, the panel and the file's watcher each write a [`Request`], and only
+//! requests change what the rain does.
+
+pub mod apply;
+pub mod bindings;
+pub mod dismiss;
+mod inbox;
+pub mod input;
+pub mod notice;
+mod reload;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{settings::change::Change, surface::SurfaceSystems};
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Request>()
+        .add_message::<notice::Notice>()
+        .configure_sets(
+            Update,
+            (ControlSystems::Ask, ControlSystems::Apply).chain().before(SurfaceSystems::All),
+        )
+        .add_plugins((inbox::plugin, apply::plugin, reload::plugin));
+}
+
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ControlSystems {
+    /// Writes requests that take effect in this frame.
+    Ask,
+    Apply,
+}
+
+#[derive(Message, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    Change(Change),
+    TogglePause,
+    ToggleFullScreen,
+    ToggleFadeTimes,
+    ToggleStats,
+    ToggleHelp,
+    OpenPanel,
+    Screenshot,
+    /// Closes the panel or the key list, or else quits.
+    Back,
+    Quit,
+}
+
+/// A run condition: `request` was made an odd number of times this frame.
+pub fn toggled(request: Request) -> impl FnMut(MessageReader<Request>) -> bool + Clone {
+    move |mut requests| requests.read().filter(|made| **made == request).count() % 2 == 1
+}

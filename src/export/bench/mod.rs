@@ -1,0 +1,144 @@
+//! `matrix-rain bench`: what a frame costs, off screen.
+
+mod report;
+
+use std::{
+    collections::BTreeMap,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use bevy::{
+    diagnostic::DiagnosticsStore,
+    prelude::*,
+    render::{
+        diagnostic::RenderDiagnosticsPlugin,
+        renderer::{RenderAdapterInfo, RenderDevice},
+    },
+};
+use cpu_time::{ProcessTime, ThreadTime};
+
+use crate::{
+    app,
+    rain::{RainSystems, glyph::Glyph, streak::Streak},
+    settings::{Settings, frame_rate::FrameRate},
+    surface::offscreen::{Offscreen, USUAL_FPS},
+};
+use report::Report;
+
+const SETTLING_FRAMES: u32 = 10;
+const GPU_TIMED_FRAMES: u32 = 40;
+
+/// CPU time spent in the simulation.
+#[derive(Resource, Default)]
+struct Simulation {
+    started: Duration,
+    total: Duration,
+}
+
+pub fn run(settings: Settings, size: UVec2, seed: u64, frames: u32) -> Result<Report> {
+    let started = Instant::now();
+    let mut rig = Rig::new(settings.clone(), size, seed, time_simulation)?;
+    rig.wait_for_gpu()?;
+    let first_frame = started.elapsed();
+
+    rig.draw(SETTLING_FRAMES, Wait::BeforeSleep)?;
+    rig.offscreen.app.insert_resource(Simulation::default());
+    let cpu = ProcessTime::try_now()?;
+    rig.draw(frames, Wait::AfterSleep)?;
+    let cpu = cpu.try_elapsed()? / frames;
+    let simulation = rig.offscreen.app.world().resource::<Simulation>().total / frames;
+    let mut frame_times = rig.draw(frames, Wait::BeforeSleep)?;
+    frame_times.sort();
+
+    let world = rig.offscreen.app.world_mut();
+    let adapter = world.resource::<RenderAdapterInfo>();
+    let report = Report {
+        adapter: format!("{} ({:?})", adapter.name, adapter.backend),
+        size,
+        streaks: world.query::<&Streak>().iter(world).count(),
+        glyphs: world.query::<&Glyph>().iter(world).count(),
+        cpu,
+        simulation,
+        frame_times,
+        pass_milliseconds: BTreeMap::new(),
+        resident_bytes: memory_stats::memory_stats()
+            .context("cannot read this process's memory use")?
+            .physical_mem,
+        first_frame,
+    };
+    drop(rig);
+    Ok(Report { pass_milliseconds: time_passes(settings, size, seed)?, ..report })
+}
+
+/// Draws frames at the pace of a display.
+struct Rig {
+    offscreen: Offscreen,
+    interval: Duration,
+    frames_drawn: u32,
+}
+
+/// When in a frame the GPU is waited for.
+#[derive(Clone, Copy, PartialEq)]
+enum Wait {
+    /// Shows how long the frame took.
+    BeforeSleep,
+    /// As in a window. Some drivers spin while waited on, which would count as our CPU time.
+    AfterSleep,
+}
+
+impl Rig {
+    fn new(settings: Settings, size: UVec2, seed: u64, configure: fn(&mut App)) -> Result<Self> {
+        let interval = FrameRate::from_setting(settings.fps, USUAL_FPS).time_of(1);
+        Ok(Self { offscreen: app::offscreen(settings, size, seed, configure)?, interval, frames_drawn: 0 })
+    }
+
+    /// Blocks in the driver, since an export's polling would blur the times.
+    fn wait_for_gpu(&self) -> Result<()> {
+        self.offscreen.app.world().resource::<RenderDevice>().poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(())
+    }
+
+    /// Returns each frame's time, from its start until its sleep.
+    fn draw(&mut self, frames: u32, wait: Wait) -> Result<Vec<Duration>> {
+        let draw_one = |_| {
+            let started = Instant::now();
+            self.offscreen.draw(self.interval * self.frames_drawn)?;
+            self.frames_drawn += 1;
+            if wait == Wait::BeforeSleep {
+                self.wait_for_gpu()?;
+            }
+            let taken = started.elapsed();
+            thread::sleep(self.interval.saturating_sub(taken));
+            if wait == Wait::AfterSleep {
+                self.wait_for_gpu()?;
+            }
+            Ok(taken)
+        };
+        (0..frames).map(draw_one).collect()
+    }
+}
+
+fn time_simulation(app: &mut App) {
+    let start = |mut simulation: ResMut<Simulation>| simulation.started = ThreadTime::now().as_duration();
+    let stop = |mut simulation: ResMut<Simulation>| {
+        let spent = ThreadTime::now().as_duration() - simulation.started;
+        simulation.total += spent;
+    };
+    app.init_resource::<Simulation>()
+        .add_systems(Update, (start.before(RainSystems::All), stop.after(RainSystems::All)));
+}
+
+/// A run of its own, since timing the GPU costs CPU.
+fn time_passes(settings: Settings, size: UVec2, seed: u64) -> Result<BTreeMap<String, f64>> {
+    let mut rig = Rig::new(settings, size, seed, |app| _ = app.add_plugins(RenderDiagnosticsPlugin))?;
+    rig.draw(GPU_TIMED_FRAMES, Wait::BeforeSleep)?;
+    let passes = rig.offscreen.app.world().resource::<DiagnosticsStore>().iter().filter_map(|diagnostic| {
+        let pass = diagnostic.path().as_str().strip_prefix("render/")?.strip_suffix("/elapsed_gpu")?;
+        let mut times: Vec<f64> = diagnostic.values().copied().collect();
+        times.sort_by(f64::total_cmp);
+        Some((pass.into(), *times.get(times.len() / 2)?))
+    });
+    Ok(passes.collect())
+}

@@ -1,0 +1,118 @@
+//! Linux, and macOS as far as it is the same.
+
+mod host;
+mod process;
+mod wayland;
+mod x11;
+mod x11_hotplug;
+
+use std::{env, ffi::OsString, os::unix::net::UnixStream, path::PathBuf, process::Command};
+
+use anyhow::{Result, ensure};
+use wgpu::{Adapter, Backends, Device, Instance};
+use winit::window::Window;
+
+pub use host::Host;
+pub use process::{leave_idle_daemon, restart, supervise, take_note};
+pub use x11_hotplug::watch_monitors;
+
+pub const BACKENDS: &[Backends] = &[Backends::VULKAN, Backends::METAL];
+pub const GPU_ADVICE: &str = "Install a Vulkan driver; on Debian, `sudo apt install libvulkan1 mesa-vulkan-drivers` serves with or without a GPU";
+pub const FFMPEG_ADVICE: &str = "Install it with your package manager, as in `sudo apt install ffmpeg`";
+/// A desktop that is kept from going idle does not go to sleep either.
+pub const SLEEPS_WITH_DISPLAY_ON: bool = false;
+
+#[derive(PartialEq)]
+enum DisplayServer {
+    X11,
+    Wayland(OsString),
+    /// macOS, or a Wayland socket that was handed down and can be used only once.
+    Given,
+}
+
+impl DisplayServer {
+    /// As winit chooses.
+    fn current() -> Self {
+        match variable("WAYLAND_DISPLAY") {
+            _ if cfg!(target_os = "macos") || variable("WAYLAND_SOCKET").is_some() => Self::Given,
+            Some(socket) => Self::Wayland(socket),
+            None => Self::X11,
+        }
+    }
+}
+
+pub fn prepare() {}
+
+/// Errors go to standard error alone here.
+pub(super) fn show_dialog(_text: &str) {}
+
+pub fn hide_console(_command: &mut Command) {}
+
+pub fn focus(window: &Window) {
+    window.focus_window();
+}
+
+/// No window here holds the screensaver off unasked.
+pub fn allow_screensaver(_window: &Window, _is_allowed: bool) {}
+
+/// Ends a drag that began after its button was let go.
+pub fn cancel_drag(window: &Window) {
+    if DisplayServer::current() == DisplayServer::X11 {
+        _ = x11::cancel_move(u64::from(window.id()) as u32);
+    }
+}
+
+/// winit's figure is exact here.
+pub fn exact_refresh(_monitor_name: &str) -> Option<f64> {
+    None
+}
+
+/// A value that changes with the mouse and the keys. Wayland tells nothing to a program with no window.
+pub fn input_state() -> Option<impl PartialEq> {
+    (DisplayServer::current() == DisplayServer::X11).then(x11::input_state)?.ok()
+}
+
+/// winit would panic.
+pub fn check_display() -> Result<()> {
+    let is_reachable = match DisplayServer::current() {
+        DisplayServer::Given => true,
+        DisplayServer::Wayland(socket) => {
+            UnixStream::connect(PathBuf::from(variable("XDG_RUNTIME_DIR").unwrap_or_default()).join(socket))
+                .is_ok()
+        }
+        DisplayServer::X11 => x11rb::connect(None).is_ok(),
+    };
+    ensure!(
+        is_reachable,
+        "there is no display to rain on. Run it from a desktop, or write a picture with `matrix-rain render rain.png`"
+    );
+    Ok(())
+}
+
+/// Beside an NVIDIA card, an idle integrated GPU may have no way to reach the screen (wgpu#7475).
+/// With no display to ask, any GPU will do.
+pub fn can_present(instance: &Instance, adapter: &Adapter, device: &Device) -> bool {
+    let answer = match DisplayServer::current() {
+        DisplayServer::X11 => x11::can_present(instance, adapter),
+        DisplayServer::Wayland(_) => wayland::can_present(instance, adapter, device),
+        DisplayServer::Given => Ok(true),
+    };
+    answer.unwrap_or(true)
+}
+
+pub(super) fn display_name() -> String {
+    variable("WAYLAND_DISPLAY")
+        .or_else(|| variable("DISPLAY"))
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// A folder of this user's alone.
+pub(super) fn runtime_folder() -> Option<PathBuf> {
+    dirs::runtime_dir().or_else(dirs::cache_dir)
+}
+
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}

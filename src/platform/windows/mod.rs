@@ -1,0 +1,115 @@
+//! Windows.
+
+mod host;
+mod process;
+mod refresh;
+mod screensaver_gate;
+
+use std::{
+    env, io,
+    os::windows::{io::AsRawHandle, process::CommandExt},
+    path::PathBuf,
+    process::Command,
+    ptr,
+};
+
+use anyhow::Result;
+use raw_window_handle::HasDisplayHandle;
+use wgpu::{Adapter, Backends, Device, Instance};
+use windows_sys::{
+    Win32::{
+        Foundation::HWND,
+        System::{
+            Console::{ATTACH_PARENT_PROCESS, AttachConsole},
+            LibraryLoader::SetDllDirectoryW,
+        },
+        UI::{
+            Input::KeyboardAndMouse::{GetLastInputInfo, LASTINPUTINFO},
+            WindowsAndMessaging::{MB_ICONERROR, MessageBoxW, SetForegroundWindow},
+        },
+    },
+    w,
+};
+use winit::window::Window;
+
+pub use host::Host;
+pub use process::{leave_idle_daemon, restart, supervise, take_note};
+pub use refresh::exact_refresh;
+pub use screensaver_gate::allow_screensaver;
+
+/// In order of preference.
+pub const BACKENDS: &[Backends] = &[Backends::DX12, Backends::VULKAN];
+pub const GPU_ADVICE: &str = "Install the latest graphics driver; DirectX 12 or Vulkan is needed";
+pub const FFMPEG_ADVICE: &str = "Install it with `winget install ffmpeg`, then open a new terminal";
+/// A request to keep the display on does not keep the machine from sleeping.
+pub const SLEEPS_WITH_DISPLAY_ON: bool = true;
+
+pub fn prepare() {
+    // SAFETY: neither call has preconditions, and the string is static and terminated.
+    unsafe {
+        // Takes the working directory out of the search for libraries.
+        SetDllDirectoryW(w!(""));
+        // Lets --help and errors reach the terminal, if one started us. Pipes stay as they are.
+        AttachConsole(ATTACH_PARENT_PROCESS);
+    }
+}
+
+/// Shows a fatal error in a box, when there is no terminal or pipe to take it.
+pub(super) fn show_dialog(text: &str) {
+    if io::stderr().as_raw_handle().is_null() {
+        // SAFETY: both strings are terminated and outlive the call.
+        unsafe { MessageBoxW(ptr::null_mut(), wide(text).as_ptr(), w!("Matrix Rain"), MB_ICONERROR) };
+    }
+}
+
+/// A console program started from one without a console would open its own.
+pub fn hide_console(command: &mut Command) {
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    command.creation_flags(CREATE_NO_WINDOW);
+}
+
+/// winit's own way fakes a press of Alt, which would end the screensaver.
+pub fn focus(window: &Window) {
+    // SAFETY: the call only fails on a dead handle.
+    unsafe { SetForegroundWindow(handle_of(window)) };
+}
+
+/// Windows always has a desktop.
+pub fn check_display() -> Result<()> {
+    Ok(())
+}
+
+/// Windows lets any GPU draw to any screen.
+pub fn can_present(_: &Instance, _: &Adapter, _: &Device) -> bool {
+    true
+}
+
+/// Windows ends a drag by itself when the button is already up.
+pub fn cancel_drag(_window: &Window) {}
+
+/// winit hears of monitors by itself here.
+pub fn watch_monitors(_display: &impl HasDisplayHandle) {}
+
+/// A value that changes with the mouse and the keys.
+pub fn input_state() -> Option<impl PartialEq> {
+    let mut last = LASTINPUTINFO { cbSize: size_of::<LASTINPUTINFO>() as u32, dwTime: 0 };
+    // SAFETY: `last` is writable, and as large as it says.
+    (unsafe { GetLastInputInfo(&mut last) } != 0).then_some(last.dwTime)
+}
+
+pub(super) fn display_name() -> String {
+    env::var("SESSIONNAME").unwrap_or_default()
+}
+
+/// A folder of this user's alone.
+pub(super) fn runtime_folder() -> Option<PathBuf> {
+    Some(env::temp_dir())
+}
+
+fn handle_of(window: &Window) -> HWND {
+    u64::from(window.id()) as HWND
+}
+
+fn wide(text: &str) -> Vec<u16> {
+    text.encode_utf16().chain([0]).collect()
+}

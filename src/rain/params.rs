@@ -1,0 +1,90 @@
+//! What a field's size and the settings make of its rain.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    field::{Field, REFERENCE_AREA},
+    frustum::Frustum,
+};
+use crate::settings::{MAX_DENSITY, Settings, choices::Layout};
+
+/// How many of the field's units one unit of the world covers, at one unit from the eye.
+pub const FOCAL_LENGTH: f32 = 1302.0;
+/// How far the eye is behind depth 0.
+const EYE_DISTANCE: f32 = 24.0;
+const FLAT_CELLS_ACROSS: f32 = 80.0;
+const SMALLEST_FLAT_CELL: f32 = 16.0;
+const MOST_DROPS_PER_COLUMN: f32 = 4.0;
+pub const MIN_STREAKS: usize = 10;
+/// In a view taller than this, more of each streak is seen, so fewer look as dense.
+const LANDSCAPE_HEIGHT: f32 = 1140.0;
+
+/// All that shapes a field's streaks besides their births and the clock.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Params {
+    pub layout: Layout,
+    pub frustum: Frustum,
+    /// A cell's height in the world.
+    pub cell: f32,
+    /// From the eye to depth 0, or to the whole of the flat grid.
+    pub eye_distance: f32,
+    pub trail: f32,
+    pub glyph_count: u16,
+    pub density: u32,
+    pub streak_scale: f32,
+    /// How many streaks look as dense here as one does on a landscape monitor.
+    screens: f32,
+}
+
+impl Params {
+    pub fn new(field: &Field, settings: &Settings) -> Self {
+        let extent = field.half_extent() * 2.0;
+        let (cell, eye_distance) = match settings.layout {
+            Layout::Depth => (settings.glyph_size, EYE_DISTANCE),
+            Layout::Flat => (1.0, FOCAL_LENGTH / flat_cell(extent, settings.glyph_size)),
+        };
+        Self {
+            layout: settings.layout,
+            frustum: Frustum::new(Rect::from_center_size(Vec2::ZERO, extent / FOCAL_LENGTH), Mat3::IDENTITY),
+            cell,
+            eye_distance,
+            trail: settings.trail as f32,
+            glyph_count: settings.glyphs.characters().len() as u16,
+            density: settings.density,
+            streak_scale: settings.streak_scale,
+            screens: extent.element_product() / REFERENCE_AREA
+                * (LANDSCAPE_HEIGHT / extent.y).sqrt().min(1.0),
+        }
+    }
+
+    /// From the eye to a streak at `depth`.
+    pub fn distance(&self, depth: f32) -> f32 {
+        match self.layout {
+            Layout::Depth => self.eye_distance + depth.max(0.0),
+            Layout::Flat => self.eye_distance,
+        }
+    }
+
+    /// How many streaks should be in view.
+    pub fn target(&self) -> usize {
+        self.target_at(self.density)
+    }
+
+    pub(super) fn target_at(&self, density: u32) -> usize {
+        let per_screen = if density == MAX_DENSITY { 500 } else { 10 + (density - 1) * 54 };
+        let columns = self.frustum.across(self.eye_distance);
+        let room = match self.layout {
+            Layout::Depth => f32::MAX,
+            Layout::Flat => (columns.end - columns.start) * MOST_DROPS_PER_COLUMN,
+        };
+        ((per_screen as f32 * self.streak_scale * self.screens).min(room).round() as usize).max(MIN_STREAKS)
+    }
+}
+
+/// The side of the flat grid's cells in the field's units. An even number of them fits across.
+fn flat_cell(extent: Vec2, glyph_size: f32) -> f32 {
+    let wanted = (extent.max_element() / FLAT_CELLS_ACROSS).max(SMALLEST_FLAT_CELL) * glyph_size;
+    let columns = 2.0 * (extent.x / wanted / 2.0).round().max(1.0);
+    (extent.x / columns).max(wanted / 2.0)
+}

@@ -1,0 +1,24 @@
+//! Hanabi's compute pass (`simulate` in bevy_hanabi's `render/mod.rs`) is private and in no set of
+//! its own, so it costs a pass in every frame even with no particles. This takes it out of the render
+//! graph as it is added, and runs it only on a condition.
+
+use bevy::{
+    core_pipeline::schedule::camera_driver,
+    prelude::*,
+    render::{RenderApp, renderer::RenderGraphSystems},
+};
+use bevy_hanabi::HanabiPlugin;
+
+pub fn add_hanabi<M>(app: &mut App, condition: impl SystemCondition<M>) {
+    let swap_graph = |app: &mut App, graph: Schedule| {
+        let mut schedules = app.sub_app_mut(RenderApp).world_mut().resource_mut::<Schedules>();
+        schedules.insert(graph).expect("the render plugin made a graph")
+    };
+    let graph = swap_graph(app, Schedule::new(RenderGraph));
+    app.add_plugins(HanabiPlugin);
+    let mut hanabis_pass = swap_graph(app, graph);
+
+    let run_pass = move |world: &mut World| hanabis_pass.run(world);
+    let gated = run_pass.run_if(condition).in_set(RenderGraphSystems::Render).before(camera_driver);
+    app.sub_app_mut(RenderApp).add_systems(RenderGraph, gated);
+}

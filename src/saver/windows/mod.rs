@@ -1,7 +1,0 @@
-//! Windows as the host.
-
-mod host;
-mod installer;
-
-pub use host::Host;
-pub use installer::{install, uninstall};

@@ -1,0 +1,102 @@
+//! Every way in which the settings can change while the rain runs.
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_DENSITY, Setting, Settings, choices::Preset, layers::Layers, overrides::Overrides};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    /// Lasts for this run, unless it is saved.
+    Set {
+        name: String,
+        value: String,
+    },
+    Denser,
+    Sparser,
+    NextColor,
+    ToggleParticles,
+    ChoosePreset(Preset),
+    NextLook,
+    PreviousLook,
+    /// Goes back to the saved settings.
+    Revert,
+    /// Like `Set`, until `CancelDraft`.
+    Draft {
+        name: String,
+        value: String,
+    },
+    /// Drafts the default look. Content and System settings stay.
+    DraftDefaults,
+    CancelDraft,
+    Save,
+    SaveAs {
+        name: String,
+    },
+    /// The file or a look has changed on disk.
+    Reload,
+}
+
+impl Layers {
+    /// Returns a caption that confirms the change, if it needs one.
+    pub fn apply(&mut self, change: &Change) -> Result<Option<String>> {
+        let now = self.resolve();
+        let caption = match change {
+            Change::Set { name, value } => return self.edit(Setting::find(name)?, value).map(|()| None),
+            Change::Draft { name, value } => {
+                return self.edit_draft(Setting::find(name)?, value).map(|()| None);
+            }
+            Change::DraftDefaults => {
+                self.draft
+                    .extend(&Overrides::taken_from(&Settings::default(), |setting| setting.group.is_look()));
+                return Ok(None);
+            }
+            Change::CancelDraft => {
+                self.draft = Overrides::default();
+                return Ok(None);
+            }
+            Change::Denser => self.set_density(now.density + 1)?,
+            Change::Sparser => self.set_density(now.density - 1)?,
+            Change::NextColor => format!("Color: {}", self.set("color", now.color.next_scheme())?),
+            Change::ToggleParticles => {
+                format!("Particles {}", self.set("particles", if now.particles { "off" } else { "on" })?)
+            }
+            Change::ChoosePreset(preset) => format!("Look: {}", self.set("preset", preset)?),
+            Change::NextLook => self.step_look(&now, 1)?,
+            Change::PreviousLook => self.step_look(&now, -1)?,
+            Change::Revert => {
+                self.revert();
+                "Your saved settings".into()
+            }
+            Change::Save => self.save().context("not saved")?,
+            Change::SaveAs { name } => self.save_as(name).context("not saved")?,
+            Change::Reload => {
+                self.reload()?;
+                self.look()?;
+                // Our own Save changes the file too.
+                return Ok((self.resolve() != now).then(|| "Settings reloaded".into()));
+            }
+        };
+        Ok(Some(caption))
+    }
+
+    fn set<T: ToString>(&mut self, name: &str, value: T) -> Result<T> {
+        self.edit(Setting::find(name)?, &value.to_string())?;
+        Ok(value)
+    }
+
+    fn set_density(&mut self, level: u32) -> Result<String> {
+        Ok(format!("Density {} of {MAX_DENSITY}", self.set("density", level.clamp(1, MAX_DENSITY))?))
+    }
+
+    /// Passes over looks whose files are broken.
+    fn step_look(&mut self, now: &Settings, step: isize) -> Result<String> {
+        let mut names = self.looks.names();
+        names.retain(|name| self.looks.values(name).is_ok());
+        let current = names.iter().position(|name| *name == now.preset).unwrap_or(0);
+        let next = (current as isize + step)
+            .checked_rem_euclid(names.len() as isize)
+            .context("every look is broken")?;
+        Ok(format!("Look: {}", self.set("preset", &names[next as usize])?))
+    }
+}

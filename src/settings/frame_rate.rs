@@ -1,0 +1,84 @@
+//! Frame rates as exact ratios, since 29.97 stands for 30000/1001.
+
+use std::{fmt, time::Duration};
+
+const NANOS_PER_SECOND: u128 = 1_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrameRate {
+    frames: u32,
+    seconds: u32,
+}
+
+impl FrameRate {
+    /// `fps` is above zero. One that is an NTSC rate to two places, such as 23.98, is that rate.
+    pub fn new(fps: f64) -> Self {
+        let nominal = (fps * 1.001).round();
+        let is_ntsc = fps != nominal && (fps - nominal / 1.001).abs() < 0.005;
+        match is_ntsc {
+            true => Self { frames: nominal as u32 * 1000, seconds: 1001 },
+            false => Self { frames: (fps * 1000.0).round() as u32, seconds: 1000 },
+        }
+    }
+
+    /// What the `fps` setting asks for, which is `usual` at 0.
+    pub fn from_setting(fps: f32, usual: u32) -> Self {
+        Self::new(if fps == 0.0 { usual.into() } else { fps.into() })
+    }
+
+    pub fn per_second(self) -> f64 {
+        f64::from(self.frames) / f64::from(self.seconds)
+    }
+
+    /// As ffmpeg takes it.
+    pub fn ratio(self) -> String {
+        format!("{}/{}", self.frames, self.seconds)
+    }
+
+    pub fn time_of(self, frame: u64) -> Duration {
+        Duration::from_secs(frame * u64::from(self.seconds)) / self.frames
+    }
+
+    /// In whole numbers, so that ranges which meet at `time` agree on it.
+    pub fn nearest_frame(self, time: Duration) -> u64 {
+        let unit = NANOS_PER_SECOND * u128::from(self.seconds);
+        ((time.as_nanos() * u128::from(self.frames) + unit / 2) / unit) as u64
+    }
+}
+
+/// To three places, which reads back as the same rate.
+impl fmt::Display for FrameRate {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        ((self.per_second() * 1000.0).round() / 1000.0).fmt(formatter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ntsc_rates_are_exact_and_others_are_as_given() {
+        for (fps, ratio, shown) in [
+            (29.97, "30000/1001", "29.97"),
+            (23.976, "24000/1001", "23.976"),
+            (23.98, "24000/1001", "23.976"),
+            (59.94, "60000/1001", "59.94"),
+            (119.88, "120000/1001", "119.88"),
+            (1.0, "1000/1000", "1"),
+            (12.5, "12500/1000", "12.5"),
+        ] {
+            assert_eq!(
+                (FrameRate::new(fps).ratio(), FrameRate::new(fps).to_string()),
+                (ratio.into(), shown.into())
+            );
+        }
+    }
+
+    #[test]
+    fn a_frames_time_leads_back_to_it() {
+        let rate = FrameRate::new(29.97);
+        assert_eq!(rate.time_of(30_000), Duration::from_secs(1001));
+        assert!((0..3000).all(|frame| rate.nearest_frame(rate.time_of(frame * 863)) == frame * 863));
+    }
+}

@@ -1,0 +1,162 @@
+//! Looks: the built-in presets, and the user's own files in the `looks` folder.
+
+use std::{
+    collections::BTreeMap,
+    fmt, fs,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::{
+    Group, Setting,
+    choices::Preset,
+    file,
+    overrides::Overrides,
+    spelling::{did_you_mean, standard_word},
+};
+
+const MAX_NAME_CHARS: usize = 60;
+
+/// A look's name, in small letters with `-` between words.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LookName(String);
+
+impl From<Preset> for LookName {
+    fn from(preset: Preset) -> Self {
+        Self(preset.to_string())
+    }
+}
+
+impl FromStr for LookName {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = standard_word(text);
+        ensure!(
+            (1..=MAX_NAME_CHARS).contains(&name.chars().count()),
+            "a look's name has 1 to {MAX_NAME_CHARS} characters"
+        );
+        ensure!(
+            !name.starts_with(['.', '-'])
+                && !name.contains(|c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c)),
+            r#"{text:?} is not a look's name, which has none of <>:"/\|?* and starts with no . or -"#
+        );
+        Ok(Self(name))
+    }
+}
+
+impl fmt::Display for LookName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&self.0)
+    }
+}
+
+/// The user's own looks, as last read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Looks(BTreeMap<LookName, OwnLook>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OwnLook {
+    pub path: PathBuf,
+    /// A broken file is an error only when its look is chosen.
+    pub values: Result<Overrides, String>,
+}
+
+impl Looks {
+    pub fn folder_beside(settings_file: &Path) -> PathBuf {
+        settings_file.with_file_name("looks")
+    }
+
+    /// The files in `folder` that are looks. A folder that does not exist has none.
+    pub fn files_in(folder: &Path) -> Vec<(LookName, PathBuf)> {
+        let named = |path: PathBuf| {
+            let file_name = path.file_name()?.to_str()?.to_lowercase();
+            // Notepad adds the .txt.
+            let name = file_name.trim_end_matches(".txt").strip_suffix(".toml")?.parse().ok()?;
+            Some((name, path))
+        };
+        let mut files: Vec<_> = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| named(entry.path()))
+            .collect();
+        files.sort();
+        files
+    }
+
+    pub fn load(folder: &Path) -> Self {
+        let mut looks = BTreeMap::<LookName, OwnLook>::new();
+        for (name, path) in Self::files_in(folder) {
+            let values = match looks.get(&name) {
+                Some(twin) => {
+                    Err(anyhow!("{} and {} have one name; rename one", twin.path.display(), path.display()))
+                }
+                None => load_look(&path),
+            };
+            looks.insert(name, OwnLook { path, values: values.map_err(|error| format!("{error:#}")) });
+        }
+        Self(looks)
+    }
+
+    pub fn own(&self, name: &LookName) -> Option<&OwnLook> {
+        self.0.get(name)
+    }
+
+    /// The built-in names in their order, then the user's others.
+    pub fn names(&self) -> Vec<LookName> {
+        let own = self.0.keys().filter(|name| name.0.parse::<Preset>().is_err()).cloned();
+        Preset::ALL.iter().map(|&preset| preset.into()).chain(own).collect()
+    }
+
+    /// What the look sets. The user's own beats a built-in one of the same name.
+    pub fn values(&self, name: &LookName) -> Result<Overrides> {
+        match (self.own(name), name.0.parse::<Preset>()) {
+            (Some(own), _) => own.values.clone().map_err(anyhow::Error::msg),
+            (None, Ok(preset)) => Ok(preset.values()),
+            (None, Err(_)) => {
+                let names = self.names();
+                let meant = did_you_mean(&name.0, names.iter().map(|name| name.0.as_str()));
+                bail!("there is no look {:?} among those that `matrix-rain looks` lists{meant}", name.0)
+            }
+        }
+    }
+}
+
+/// A look's own `preset` is a built-in one to start from, so looks never depend on each other.
+fn load_look(path: &Path) -> Result<Overrides> {
+    let mut own = file::load(path)?;
+    if let Some((setting, _)) = own.iter().find(|(setting, _)| setting.group == Group::System) {
+        bail!(
+            "{}: {} belongs in the settings file, not in a look",
+            file::place_of(setting, path),
+            setting.name()
+        );
+    }
+    let preset = Setting::preset();
+    let mut values = match own.get(preset).map(str::parse::<Preset>) {
+        None => Overrides::default(),
+        Some(Ok(base)) => base.values(),
+        Some(Err(_)) => {
+            bail!("{}: a look can start only from a built-in preset", file::place_of(preset, path))
+        }
+    };
+    own.remove_where(|setting| setting == preset);
+    values.extend(&own);
+    Ok(values)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_one_spelling_and_is_never_a_path() {
+        assert_eq!(" My  Cafe\u{301}_Look ".parse::<LookName>().unwrap().to_string(), "my-café-look");
+        for name in ["", "../up", "a/b", r"a\b", "c:", ".hidden", "-flag", &"a".repeat(61)] {
+            assert!(name.parse::<LookName>().is_err(), "{name}");
+        }
+    }
+}

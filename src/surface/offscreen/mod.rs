@@ -1,0 +1,97 @@
+//! The backend with no display, stepped by hand: for exports, the benchmark and tests.
+
+mod canvas;
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use bevy::{
+    camera::{ManualTextureViewHandle, RenderTarget},
+    prelude::*,
+    render::{
+        error_handler::{RenderErrorHandler, RenderErrorPolicy},
+        texture::ManualTextureView,
+    },
+    time::TimeUpdateStrategy,
+};
+
+use super::{DrawsInto, Surface, views::FieldSupply};
+use crate::{rain::clock::RainClock, render::progress::Progress, settings::Settings};
+use canvas::Canvas;
+pub use canvas::shrink_to_fit;
+
+/// The frame rate when `fps` would follow a display.
+pub const USUAL_FPS: u32 = 60;
+const TARGET: ManualTextureViewHandle = ManualTextureViewHandle(0);
+const MOST_WARM_UP_FRAMES: usize = 200;
+/// Particles cannot be computed for a given moment, so they are run up to it in this many steps.
+const PARTICLE_RUN_UP: (u32, Duration) = (30, Duration::from_millis(100));
+
+pub struct Offscreen {
+    pub app: App,
+    pub canvas: Canvas,
+}
+
+/// What the GPU reported, if it has failed.
+#[derive(Resource)]
+struct GpuError(String);
+
+impl Offscreen {
+    /// Finishes `app`, and runs it until it can draw.
+    pub fn new(mut app: App, size: UVec2, seed: u64) -> Result<Self> {
+        app.insert_resource(FieldSupply::new(seed)).insert_resource(RenderErrorHandler(|error, world, _| {
+            world.insert_resource(GpuError(format!("{:?} {}", error.ty, error.description)));
+            RenderErrorPolicy::StopRendering
+        }));
+        app.finish();
+        app.cleanup();
+
+        let world = app.world_mut();
+        let canvas = Canvas::new(world.resource(), world.resource(), size)?;
+        let target = ManualTextureView::with_default_format(canvas.view(), size);
+        world.resource_mut::<ManualTextureViews>().insert(TARGET, target);
+        world.spawn((Surface::new(size), DrawsInto(RenderTarget::TextureView(TARGET))));
+
+        let mut offscreen = Self { app, canvas };
+        for _ in 0..MOST_WARM_UP_FRAMES {
+            offscreen.update(Duration::ZERO)?;
+            if offscreen.app.world().resource::<Progress>().complete_frames() > 0 {
+                return Ok(offscreen);
+            }
+        }
+        Err(anyhow!("the GPU could not compile the shaders; run with RUST_LOG=warn to see why"))
+    }
+
+    /// Brings the particles, if there are any, to how they would be just before `time`.
+    pub fn run_up_to(&mut self, time: Duration) -> Result<()> {
+        if !self.app.world().resource::<Settings>().particles {
+            return Ok(());
+        }
+        let (steps, step) = PARTICLE_RUN_UP;
+        for before in (1..=steps).rev() {
+            self.draw_after(time.saturating_sub(step * before), step)?;
+            self.canvas.wait_for_gpu()?;
+        }
+        Ok(())
+    }
+
+    /// Draws the rain as it is at `time`, which must not go backwards.
+    pub fn draw(&mut self, time: Duration) -> Result<()> {
+        let since_last = time.saturating_sub(self.app.world().resource::<RainClock>().elapsed);
+        self.draw_after(time, since_last)
+    }
+
+    fn draw_after(&mut self, time: Duration, delta: Duration) -> Result<()> {
+        self.app.world_mut().resource_mut::<RainClock>().jump_to = Some(time);
+        self.update(delta)
+    }
+
+    fn update(&mut self, delta: Duration) -> Result<()> {
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(delta)).update();
+        self.canvas.check_device()?;
+        match self.app.world().get_resource::<GpuError>() {
+            Some(GpuError(error)) => Err(anyhow!("the GPU failed ({error}); a smaller --size may help")),
+            None => Ok(()),
+        }
+    }
+}

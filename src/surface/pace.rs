@@ -1,0 +1,110 @@
+//! Which frame rate suits a display, and what holds it there.
+
+use bevy::{prelude::*, window::PresentMode};
+
+use super::governor::Step;
+
+const USUAL_REFRESH: f64 = 60.0;
+/// Rates such as 59.94 and 119.88 Hz count as reaching 60.
+const ABOUT_SIXTY: f64 = 57.0;
+const MOST_SOFTWARE_FPS: f64 = 20.0;
+/// A limit just above the refresh rate never waits while vsync does, and takes over where it
+/// does not: in a covered window, or on a software renderer.
+const BACKSTOP: f64 = 1.02;
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct Pace {
+    pub fps: f64,
+    refresh: f64,
+}
+
+impl Pace {
+    /// With no `fps`, takes the lowest whole fraction of the refresh rate that reaches about 60, so
+    /// that every frame stays on screen equally long.
+    pub fn new(reported_refresh: Option<f64>, fps: Option<f64>, step: Step) -> Self {
+        let refresh = true_refresh(reported_refresh);
+        let divisor = (refresh / ABOUT_SIXTY).floor().max(1.0);
+        let divisor = match step {
+            Step::Full | Step::CheapBloom => divisor,
+            Step::HalfRate => divisor * 2.0,
+            Step::Software => (refresh / MOST_SOFTWARE_FPS).ceil(),
+        };
+        Self { fps: fps.unwrap_or(refresh / divisor), refresh }
+    }
+
+    /// The rate given to `bevy_framepace`.
+    pub fn limit(self) -> f64 {
+        let is_held_by_vsync = (self.fps - self.refresh).abs() < 0.5;
+        if is_held_by_vsync { self.fps * BACKSTOP } else { self.fps }
+    }
+
+    /// Below the refresh rate the queue never fills, so vsync stops tearing and never waits.
+    pub fn present_mode(self) -> PresentMode {
+        if self.fps < self.refresh + 0.5 { PresentMode::Fifo } else { PresentMode::AutoNoVsync }
+    }
+}
+
+/// Where Windows gives no exact rate it drops the fraction, as in 59 for 59.94 and 143 for 143.9,
+/// and says 0 or 1 for "the default".
+fn true_refresh(reported: Option<f64>) -> f64 {
+    match reported.filter(|&hertz| hertz > 1.0) {
+        None => USUAL_REFRESH,
+        Some(hertz) if [6.0, 5.0].iter().any(|round| (hertz + 1.0) % round == 0.0) && hertz % 12.0 != 0.0 => {
+            (hertz + 1.0) / 1.001
+        }
+        Some(hertz) => hertz,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many of 1000 frames stay on a display of `refresh` for more or less than their share.
+    fn uneven_frames(pace: Pace, refresh: f64) -> usize {
+        // The limiter lets a frame go, and the display shows it at the next free refresh.
+        let (mut released, mut shown_at) = (0.3 / refresh, Vec::<f64>::new());
+        for _ in 0..1000 {
+            released += 1.0 / pace.limit();
+            shown_at.push((released * refresh).ceil().max(shown_at.last().map_or(0.0, |last| last + 1.0)));
+        }
+        shown_at.windows(2).filter(|pair| pair[1] - pair[0] != (refresh / pace.fps).round()).count()
+    }
+
+    #[test]
+    fn every_frame_stays_on_screen_equally_long() {
+        let rates = [(59.94, 59.94), (60.0, 60.0), (75.0, 75.0), (119.88, 59.94), (120.0, 60.0)];
+        for (refresh, fps) in
+            rates.into_iter().chain([(143.9, 71.95), (144.0, 72.0), (165.0, 82.5), (240.0, 60.0)])
+        {
+            let pace = Pace::new(Some(refresh), None, Step::Full);
+            assert_eq!((pace.fps, uneven_frames(pace, refresh)), (fps, 0), "{refresh} Hz");
+        }
+    }
+
+    #[test]
+    fn whole_hertz_from_windows_pace_evenly() {
+        for (reported, refresh) in [(59.0, 59.94), (119.0, 119.88), (143.0, 143.9), (0.0, 60.0), (1.0, 60.0)]
+        {
+            assert_eq!(uneven_frames(Pace::new(Some(reported), None, Step::Full), refresh), 0, "{reported}");
+        }
+        assert_eq!(
+            Pace::new(Some(59.0), Some(60.0), Step::Full).present_mode(),
+            PresentMode::Fifo,
+            "no tearing"
+        );
+    }
+
+    #[test]
+    fn an_explicit_rate_is_held_as_given() {
+        for (fps, mode) in [(24.0, PresentMode::Fifo), (200.0, PresentMode::AutoNoVsync)] {
+            let pace = Pace::new(Some(60.0), Some(fps), Step::HalfRate);
+            assert_eq!((pace.limit(), pace.present_mode()), (fps, mode));
+        }
+    }
+
+    #[test]
+    fn a_software_renderer_gets_at_most_twenty_even_frames() {
+        assert_eq!([60.0, 144.0].map(|hertz| Pace::new(Some(hertz), None, Step::Software).fps), [20.0, 18.0]);
+    }
+}

@@ -1,0 +1,48 @@
+//! Holds the frame rate: by vsync at the display's full rate, by `bevy_framepace` below it.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_framepace::{FramepacePlugin, FramepaceSettings, Limiter};
+
+pub use super::governor::UnwatchedSoftware;
+use super::{
+    Surface, SurfaceSystems,
+    governor::{self, Governor, Step},
+    pace::Pace,
+};
+use crate::settings::Settings;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((FramepacePlugin, governor::plugin))
+        .insert_resource(Pace::new(None, None, Step::Full))
+        .add_systems(Update, set_pace.in_set(SurfaceSystems::Pace));
+}
+
+/// While its entity lives, a lower `fps` setting is raised to this.
+#[derive(Component)]
+pub struct LeastFps(pub f32);
+
+fn set_pace(
+    surfaces: Query<&Surface>,
+    mut windows: Query<&mut Window>,
+    floors: Query<&LeastFps>,
+    settings: Res<Settings>,
+    governor: Res<Governor>,
+    mut pace: ResMut<Pace>,
+    mut framepace: ResMut<FramepaceSettings>,
+    mut time: ResMut<Time<Virtual>>,
+) {
+    // All surfaces draw in step, so the slowest sets the rate.
+    let refresh = surfaces.iter().filter_map(|surface| surface.refresh).reduce(f64::min);
+    let fps =
+        (settings.fps > 0.0).then(|| floors.iter().fold(settings.fps, |fps, least| fps.max(least.0)).into());
+    if pace.set_if_neq(Pace::new(refresh, fps, governor.step())) || pace.is_added() {
+        framepace.limiter = Limiter::from_framerate(pace.limit());
+        // Longer frames count as a stall, which the rain does not catch up.
+        time.set_max_delta(Duration::from_secs_f64((1.5 / pace.fps).max(0.25)));
+    }
+    for mut window in windows.iter_mut().filter(|window| window.present_mode != pace.present_mode()) {
+        window.present_mode = pace.present_mode();
+    }
+}

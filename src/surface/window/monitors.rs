@@ -1,0 +1,77 @@
+//! The monitors, and the places on them where a window can be.
+
+use bevy::{
+    prelude::*,
+    window::{Monitor, WindowMode},
+};
+
+const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
+
+/// Where a window belongs.
+#[derive(Component, Clone, Copy, PartialEq)]
+pub enum Placement {
+    Free,
+    Covering { monitor: Entity, area: IRect },
+}
+
+impl Placement {
+    /// A monitor stays the same one when it moves or changes size.
+    pub fn monitor(self) -> Option<Entity> {
+        match self {
+            Self::Free => None,
+            Self::Covering { monitor, .. } => Some(monitor),
+        }
+    }
+
+    pub fn window_mode(self) -> WindowMode {
+        self.monitor().map_or(WindowMode::Windowed, |monitor| {
+            WindowMode::BorderlessFullscreen(MonitorSelection::Entity(monitor))
+        })
+    }
+}
+
+/// The primary monitor comes first. Wayland names none, so there it is the leftmost.
+pub struct MonitorLayout(Vec<(Entity, IRect)>);
+
+impl MonitorLayout {
+    /// From each monitor, and whether it is the primary.
+    pub fn new<'a>(monitors: impl IntoIterator<Item = (Entity, &'a Monitor, bool)>) -> Self {
+        let mut screens: Vec<_> = monitors
+            .into_iter()
+            .map(|(entity, monitor, primary)| (entity, area_of(monitor), primary))
+            .collect();
+        screens.sort_by_key(|&(_, area, primary)| (area.min.to_array(), area.max.to_array(), !primary));
+        // Mirrored monitors show one window between them.
+        screens.dedup_by_key(|(_, area, _)| *area);
+        screens.sort_by_key(|&(.., primary)| !primary);
+        Self(screens.into_iter().map(|(entity, area, _)| (entity, area)).collect())
+    }
+
+    pub fn coverings(&self) -> impl Iterator<Item = Placement> {
+        self.0.iter().map(|&(monitor, area)| Placement::Covering { monitor, area })
+    }
+
+    /// Where the free window was, if a monitor is still there. Otherwise the primary's middle.
+    pub fn free_area(&self, remembered: Option<IRect>, first_size: Option<UVec2>) -> IRect {
+        let is_on_screen = |area: &IRect| self.0.iter().any(|(_, screen)| screen.contains(area.center()));
+        remembered.filter(is_on_screen).unwrap_or_else(|| {
+            let screen = self.0.first().map(|&(_, area)| area);
+            let fitting = screen.map_or(DEFAULT_SIZE, |screen| DEFAULT_SIZE.min(screen.size().as_uvec2()));
+            let size = remembered.map_or(first_size.unwrap_or(fitting).as_ivec2(), |area| area.size());
+            let corner = screen.map_or(IVec2::ZERO, |screen| screen.center() - size / 2);
+            IRect::from_corners(corner, corner + size)
+        })
+    }
+}
+
+pub fn area_of(monitor: &Monitor) -> IRect {
+    IRect::from_corners(
+        monitor.physical_position,
+        monitor.physical_position + monitor.physical_size().as_ivec2(),
+    )
+}
+
+pub fn current_area(window: &Window) -> IRect {
+    let corner = if let WindowPosition::At(corner) = window.position { corner } else { IVec2::ZERO };
+    IRect::from_corners(corner, corner + window.physical_size().as_ivec2())
+}
