@@ -17,8 +17,8 @@ const FLAT_CELLS_ACROSS: f32 = 80.0;
 const SMALLEST_FLAT_CELL: f32 = 16.0;
 const MOST_DROPS_PER_COLUMN: f32 = 4.0;
 pub const MIN_STREAKS: usize = 10;
-/// In a view taller than this, more of each streak is seen, so fewer look as dense.
-const LANDSCAPE_HEIGHT: f32 = 1140.0;
+/// The heights of ordinary landscape monitors, 2:1 to 16:10, in the field's units.
+const LANDSCAPE_HEIGHTS: (f32, f32) = (1018.0, 1140.0);
 
 /// All that shapes a field's streaks besides their births and the clock.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,8 +53,7 @@ impl Params {
             glyph_count: settings.glyphs.characters().len() as u16,
             density: settings.density,
             streak_scale: settings.streak_scale,
-            screens: extent.element_product() / REFERENCE_AREA
-                * (LANDSCAPE_HEIGHT / extent.y).sqrt().min(1.0),
+            screens: screens(extent.element_product(), extent.y),
         }
     }
 
@@ -64,6 +63,11 @@ impl Params {
             Layout::Depth => self.eye_distance + depth.max(0.0),
             Layout::Flat => self.eye_distance,
         }
+    }
+
+    /// How many rows a head moves on before a glyph starts to fade, in a streak of this `length`.
+    pub(super) fn hold(&self, length: f32) -> i32 {
+        if self.trail == 0.0 { 0 } else { (self.trail * length + 1.5) as i32 }
     }
 
     /// How many streaks should be in view.
@@ -80,6 +84,16 @@ impl Params {
         };
         ((per_screen as f32 * self.streak_scale * self.screens).min(room).round() as usize).max(MIN_STREAKS)
     }
+}
+
+/// A taller view shows more of each streak, so fewer look as dense.
+fn screens(area: f32, height: f32) -> f32 {
+    const MEASURED_EXPONENT: f32 = 0.65;
+    let screens = area / REFERENCE_AREA;
+    // A small window is judged by its shape alone.
+    let height = height / screens.sqrt().min(1.0);
+    screens
+        * (height.clamp(LANDSCAPE_HEIGHTS.0, LANDSCAPE_HEIGHTS.1) / height).powf(MEASURED_EXPONENT).min(2.0)
 }
 
 /// The side of the flat grid's cells in the field's units. An even number of them fits across.

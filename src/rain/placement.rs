@@ -16,6 +16,9 @@ use super::{
 };
 use crate::settings::choices::Layout;
 
+/// Steps of the golden ratio put each column in the widest gap between the last few. Steps of
+/// the other never fall in with them, so the two together cover a square evenly.
+const EVEN_STEPS: [f64; 2] = [GOLDEN_RATIO, SQRT_2];
 const NEAR_SHARE: f64 = 0.15;
 const TOP_SHARE: f32 = 0.62;
 /// Other births start down to this share of the height, or the bottom would be darker.
@@ -67,7 +70,21 @@ impl Placer {
 
     /// From 0 to 1. Taken with each birth, these spread the births evenly over time and across the view.
     pub fn spread(&self) -> f64 {
-        (self.count as f64 * SQRT_2).fract()
+        self.even_share(1)
+    }
+
+    /// Whether the latest birth is a near one, and its number among those of its kind. Near streaks
+    /// show most, so they keep apart in a series of their own.
+    fn turn(&self) -> (bool, u64) {
+        let nears = |count: u64| (count as f64 * NEAR_SHARE) as u64;
+        let is_near = nears(self.count) > nears(self.count - 1);
+        (is_near, if is_near { nears(self.count) } else { self.count - nears(self.count) })
+    }
+
+    fn even_share(&self, axis: usize) -> f64 {
+        let (is_near, turn) = self.turn();
+        let first: f64 = seeded_rng(self.seed, -1 - 2 * axis as i64 - i64::from(is_near)).random();
+        (first + turn as f64 * EVEN_STEPS[axis]).fract()
     }
 
     /// A time that hardly any streak outlives.
@@ -77,16 +94,11 @@ impl Placer {
     }
 
     fn in_depth(&self, blank: Streak, params: &Params, rates: Totals, rng: &mut impl Rng) -> Streak {
-        let nears = |count: u64| (count as f64 * NEAR_SHARE) as u64;
-        let is_near = nears(self.count) > nears(self.count - 1);
-        let (turn, depth) = match is_near {
-            true => (nears(self.count), rng.random_range(12.0..38.0)),
-            false => (self.count - nears(self.count), 42.0 + (FAR - 42.0) * rng.random::<f32>().sqrt()),
+        let depth = match self.turn() {
+            (true, _) => rng.random_range(12.0..38.0),
+            (false, _) => 42.0 + (FAR - 42.0) * rng.random::<f32>().sqrt(),
         };
-        // Steps of the golden ratio put each column in the widest gap between the last few. Near
-        // streaks, which show most, keep apart in a series of their own.
-        let first: f64 = seeded_rng(self.seed, -1 - i64::from(is_near)).random();
-        let share = (first + turn as f64 * GOLDEN_RATIO).fract() as f32 + rng.random_range(-JITTER..JITTER);
+        let share = self.even_share(0) as f32 + rng.random_range(-JITTER..JITTER);
         let distance = params.distance(depth);
         let across = params.frustum.across(distance);
         let x = across.start.lerp(across.end, share.rem_euclid(1.0));
@@ -150,7 +162,7 @@ pub fn longest_lit(params: &Params, rates: Totals) -> f64 {
         Layout::Depth => (1.5, FAR_STEP_SECONDS * SLOWEST_STEP),
         Layout::Flat => (1.0, 1.0 / FLAT_SPEEDS.start),
     };
-    f64::from((params.trail * length + 4.0) * step) + rates.fall / rates.fades
+    f64::from((params.hold(length) + 2) as f32 * step) + rates.fall / rates.fades
 }
 
 /// Whether two drops of the flat grid would light the same cell at once.

@@ -39,7 +39,8 @@ impl Repeat {
         // Streaks are added until their seconds on screen come to the target's.
         let (mut seconds_left, mut misses) = (params.target() as f64 * period, 0);
         while seconds_left > 0.0 && misses < TRIES_PER_STREAK * 10 {
-            let mut streak = placer.next(&clock.at(placer.spread() * period), params, rates);
+            let mut streak =
+                placer.next(&clock.at(0.0), params, rates).delayed(placer.spread() * period, rates);
             if let Some(part) = longest_part {
                 streak = part_of(streak, part, natural_life, rates);
             }
@@ -103,7 +104,7 @@ fn longest_part(period: f64, params: &Params, rates: Totals) -> Option<f64> {
 
 /// At most `part` seconds from anywhere in a newborn's life, shown from when it would have been born.
 fn part_of(newborn: Streak, part: f64, natural_life: f64, rates: Totals) -> Streak {
-    let (start, seconds) = (newborn.fade_in.start, (part / 4.0).min(LONGEST_RAMP_SECONDS));
+    let (start, seconds) = (newborn.fade_in.start, (part / 5.0).min(LONGEST_RAMP_SECONDS));
     // A part that starts before the birth keeps its natural start, and is that much shorter.
     let age = seeded_rng(newborn.seed, i64::MIN).random_range(2.0 * seconds - part..natural_life);
     let fade_out = Some(Ramp { start: start + part + age.min(0.0) - seconds, seconds });

@@ -84,7 +84,7 @@ impl Streak {
 
     /// How many rows the head moves on before a glyph starts to fade.
     pub fn hold(&self, params: &Params) -> i32 {
-        if params.trail == 0.0 { 0 } else { (params.trail * self.length + 1.5) as i32 }
+        params.hold(self.length)
     }
 
     /// The rows that are lit and in view.

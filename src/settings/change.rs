@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_DENSITY, Setting, Settings, choices::Preset, layers::Layers, overrides::Overrides};
+use super::{MAX_DENSITY, Setting, Settings, choices::Preset, layers::Layers};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
@@ -47,12 +47,12 @@ impl Layers {
                 return self.edit_draft(Setting::find(name)?, value).map(|()| None);
             }
             Change::DraftDefaults => {
-                self.draft
-                    .extend(&Overrides::taken_from(&Settings::default(), |setting| setting.group.is_look()));
+                self.edit_draft(Setting::preset(), &Preset::Classic.to_string())?;
+                self.draft_is_reset = true;
                 return Ok(None);
             }
             Change::CancelDraft => {
-                self.draft = Overrides::default();
+                (self.draft, self.draft_is_reset) = Default::default();
                 return Ok(None);
             }
             Change::Denser => self.set_density(now.density + 1)?,

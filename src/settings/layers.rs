@@ -22,6 +22,8 @@ pub struct Layers {
     pub edits: Overrides,
     /// Made in the open panel, and all that Cancel takes back.
     pub draft: Overrides,
+    /// The draft began with Reset, which sets aside the flags' look too.
+    pub draft_is_reset: bool,
 }
 
 impl Layers {
@@ -38,7 +40,7 @@ impl Layers {
             self.set_aside(&mut lower);
         }
         let mut settings = Settings::default();
-        for layer in [&self.look().unwrap_or_default(), &lower, &self.flags, &self.unsaved()] {
+        for layer in [&self.look().unwrap_or_default(), &lower, &self.live_flags(), &self.unsaved()] {
             layer.apply_to(&mut settings);
         }
         settings
@@ -46,10 +48,9 @@ impl Layers {
 
     /// What the look in force sets. With no `preset` anywhere that is nothing, whatever looks exist.
     pub fn look(&self) -> Result<Overrides> {
-        let preset = Setting::preset();
-        let named = [&self.draft, &self.edits, &self.flags, &self.file]
-            .into_iter()
-            .find_map(|layer| layer.get(preset));
+        let (preset, flags) = (Setting::preset(), self.live_flags());
+        let named =
+            [&self.draft, &self.edits, &flags, &self.file].into_iter().find_map(|layer| layer.get(preset));
         let Some(name) = named else { return Ok(Overrides::default()) };
         let values = self.looks.values(&name.parse()?);
         match &self.path {
@@ -94,7 +95,7 @@ impl Layers {
 
     /// Goes back to the saved settings. Flags about the system, such as `--windowed`, still hold.
     pub(super) fn revert(&mut self) {
-        (self.edits, self.draft) = Default::default();
+        (self.edits, self.draft, self.draft_is_reset) = Default::default();
         self.flags.remove_where(|setting| setting.group != Group::System);
     }
 
@@ -105,6 +106,12 @@ impl Layers {
             !unsaved.has(setting) && self.file.get(setting) != Some(value)
         };
         self.flags.iter().filter(is_in_force).map(|(setting, _)| format!("--{}", setting.name())).collect()
+    }
+
+    pub(super) fn live_flags(&self) -> Overrides {
+        let mut flags = self.flags.clone();
+        flags.remove_where(|setting| self.draft_is_reset && setting.group.is_look());
+        flags
     }
 
     /// The edits, with the draft over them.
@@ -124,7 +131,7 @@ impl Layers {
 
     /// Whether the look was chosen by a flag, a key or the panel, and not by the file.
     pub(super) fn is_look_chosen(&self) -> bool {
-        [&self.flags, &self.edits, &self.draft].iter().any(|layer| layer.has(Setting::preset()))
+        [&self.live_flags(), &self.edits, &self.draft].iter().any(|layer| layer.has(Setting::preset()))
     }
 
     /// Removes from `layer` what the look in force replaces.

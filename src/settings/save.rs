@@ -42,8 +42,10 @@ impl Layers {
         let kept = replaces_own_look.then(|| self.keep_own_look(&path)).transpose()?;
         write_atomically(&path, text.as_bytes())?;
 
+        self.flags = self.live_flags();
         self.flags.remove_where(|setting| unsaved.has(setting));
-        (self.file, self.edits, self.draft) = (saved, Overrides::default(), Overrides::default());
+        self.file = saved;
+        (self.edits, self.draft, self.draft_is_reset) = Default::default();
         // A --preset still sets the file's look aside, which must not undo what is on screen.
         let now = self.resolve();
         self.edits = Overrides::taken_from(&shown, |setting| (setting.get)(&shown) != (setting.get)(&now));

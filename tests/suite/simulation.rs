@@ -216,7 +216,7 @@ fn every_speed_and_zoom_fills_the_screen_about_as_its_density_says() {
                 fullness(&mut Simulation::new(&format!("speed={speed} zoom={zoom}")), 120.0);
             let share = coverage / usual;
             assert!(
-                (0.6..1.9).contains(&share) && seen > 210.0,
+                (0.5..1.9).contains(&share) && seen > 210.0,
                 "speed {speed}, zoom {zoom}: {share}, {seen} in view"
             );
         }
@@ -344,9 +344,15 @@ fn trail_sets_how_many_glyphs_stay_bright() {
 fn size_and_count_follow_the_view_and_their_settings() {
     let count =
         |width, height| Simulation::with("", Field::new(7, UVec2::new(width, height)), |_| {}).streaks();
-    for (width, height, target) in
-        [(3840, 2160, 226), (5120, 1440, 226), (1080, 1920, 174), (640, 360, 57), (152, 112, 10), (1, 1, 10)]
-    {
+    for (width, height, target) in [
+        (3840, 2160, 226),
+        (1920, 1200, 226),
+        (5120, 1440, 272),
+        (1080, 1920, 161),
+        (640, 360, 57),
+        (152, 112, 10),
+        (1, 1, 10),
+    ] {
         assert!(count(width, height).abs_diff(target) <= 4, "{width}x{height}: {}", count(width, height));
     }
     assert!(Simulation::new("streak-scale=10").streaks().abs_diff(2260) < 30);

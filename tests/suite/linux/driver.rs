@@ -65,7 +65,9 @@ fn the_same_rain_returns_in_the_same_process_and_place_after_each_loss_of_the_gp
     screen.shows_rain(screen.window());
     screen.run(&format!("xdotool windowmove {} 0 0", screen.window_id()));
     // The statistics keep a paused app drawing, and their text must come back too.
-    screen.keys("c plus sleep 1 space s");
+    screen.keys("c plus");
+    pause(1.0);
+    screen.keys("space s");
     let labels = [32, 32, 80, 130];
     screen.settled([200, 0, 440, 480]);
     let before = (screen.grab(RAIN), screen.grab(labels));
