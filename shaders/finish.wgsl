@@ -1,13 +1,20 @@
-// Adds the glow to the sharp scene and writes the picture, through a tube's glass if asked.
+// Adds the glow to the HDR scene and brings it to the screen, through a tube's glass if asked.
 #import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
-#import matrix_rain::look::{look, bilinear, peak}
+#import matrix_rain::look::{look, bilinear, peak, to_display}
 
 @group(0) @binding(2) var scene: texture_2d<f32>;
-@group(0) @binding(3) var glow: texture_2d<f32>;
+@group(0) @binding(3) var bloom: texture_2d<f32>;
 
-// Bevy's bloom never goes below this, which would lift black.
-const BLOOM_FLOOR = 0.0001;
+// Taken off the glow, so that its endless faint tail leaves the background exact.
+const GLOW_FLOOR = 0.0006;
 const TAU = 6.2831853;
+
+// Under half a displayed level of fixed noise, which breaks up the bands in a dim halo.
+fn dither(pixel: vec2f, color: vec3f) -> vec3f {
+    let noise = fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)))) - 0.5;
+    let light_per_level = max(vec3f(1.0 / 12.92), 1.5 * sqrt(color)) / 255.0;
+    return 0.9 * noise * light_per_level;
+}
 
 @fragment
 fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
@@ -15,17 +22,20 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
     let centred = in.uv * 2.0 - 1.0;
     let bent = centred * (1.0 + 0.14 * look.curvature * centred.yx * centred.yx);
     let uv = bent * 0.5 + 0.5;
-    var light = textureSampleLevel(scene, bilinear, uv, 0.0).rgb;
+    let sharp = textureSampleLevel(scene, bilinear, uv, 0.0).rgb;
 #else
     let uv = in.uv;
-    var light = textureLoad(scene, vec2i(in.position.xy), 0).rgb;
+    let sharp = textureLoad(scene, vec2i(in.position.xy), 0).rgb;
 #endif
 
 #ifdef GLOW
-    light += look.glow * max(textureSampleLevel(glow, bilinear, uv, 0.0).rgb - BLOOM_FLOOR, vec3f(0.0));
+    var glow = look.glow * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb;
+    glow *= saturate(1.0 - GLOW_FLOOR / max(peak(glow), 1e-9));
+    var color = to_display(sharp + look.polarity * glow);
+    color += dither(in.position.xy, color) * saturate(peak(glow) * 4000.0);
+#else
+    var color = to_display(sharp);
 #endif
-    // Clipping each channel by itself would shift the hue.
-    light /= max(peak(light), 1.0);
 
 #ifdef TUBE
     // Whole pixels per line, on the unbent screen, cannot beat against the pixel grid.
@@ -34,7 +44,7 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
     let inside = saturate((1.0 - abs(bent)) * look.size * 0.5 + 0.5);
     // Narrow gaps, since wide ones would dim the whole picture.
     let shade = (1.0 - look.scanlines * gap * gap) * (1.0 - look.vignette * corner) * inside.x * inside.y;
-    light *= shade * shade;
+    color = mix(look.background_light, color, shade * shade);
 #endif
-    return vec4f(light, 1.0);
+    return vec4f(color, 1.0);
 }

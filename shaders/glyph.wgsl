@@ -1,95 +1,96 @@
-// One quad per glyph: ink from a distance field, over a soft dark backing that hides farther rain.
-#import matrix_rain::look::{look, bilinear, glow_boost, peak, HEAD_LIGHT}
-
-@group(0) @binding(2) var atlas: texture_2d<f32>;
+// One quad for each glyph: ink from a distance field, over a soft backing that hides farther rain.
+// DIRECT draws into the surface with no HDR scene, and PLAIN is that with nothing out of focus.
+#import matrix_rain::look::{look, bilinear, peak}
+#import matrix_rain::cell::{atlas, describe, corner_of, clip_position}
 
 // Lengths are in cells. These match src/content/distance_field.rs.
-const TILE_TEXELS = 96u;
-const TILE_SIDE = 1.5;
 const OUTSIDE = 0.25;
 const INSIDE = 0.125;
 
 const INK_REACH = 0.35;
 const FEATHER = 0.2;
-
-const MIRRORED = 1u;
-const ROUNDED = 2u;
-
-struct Instance {
-    // Centre and cell height in pixels, then blur in cells.
-    @location(0) place: vec4f,
-    // Brightness, likeness to a head, and the backing's darkness.
-    @location(1) light: vec3f,
-    @location(2) tile_and_flags: vec2u,
-}
+// Between these radii, a blur passes from a wider edge to the atlas's blurred copy.
+const SLIGHT_BLUR = 0.035;
+const FULL_BLUR = 0.15;
 
 struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
     // From the centre, then where the backing ends, both in widths of the feather.
     @location(1) local_and_reach: vec4f,
-    @location(2) @interpolate(flat) ink_and_backing: vec4f,
-    // Coverage per cell of distance, how much of an edge's width is blur, and the halo's strength.
-    @location(3) @interpolate(flat) edge: vec3f,
-}
-
-fn to_linear(srgb: vec3f) -> vec3f {
-    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
+    // Light, then how much the backing hides, and how much a stroke does.
+    @location(2) @interpolate(flat) rim_and_backing: vec4f,
+    @location(3) @interpolate(flat) core_and_strength: vec4f,
+    // Coverage per cell of distance, coverage on the outline, and the blurred copy's share.
+    @location(4) @interpolate(flat) edge: vec3f,
+#ifdef HALO
+    @location(5) @interpolate(flat) halo: vec3f,
+#endif
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Varyings {
-    let cell = instance.place.z;
-    let blur = instance.place.w;
-    let brightness = instance.light.x;
-    let headness = instance.light.y;
-    let tile = instance.tile_and_flags.x;
-    let flags = instance.tile_and_flags.y;
-
-    // Cells of a streak abut, so that their backings make one band. A head ends it softly.
-    let is_rounded = (flags & ROUNDED) != 0u;
-    let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
-#ifdef HALO
-    let feather = FEATHER;
-#else
+fn vertex(@builtin(vertex_index) index: u32, @location(0) instance: vec3u) -> Varyings {
+    let cell = describe(instance);
     // Dim glyphs are most of the pixels drawn, and have little behind them to hide.
-    let feather = clamp(FEATHER * select(brightness * brightness, 1.0, is_rounded) + blur, min(0.5 / cell + 0.02, FEATHER), FEATHER);
+    let wanted = FEATHER * select(cell.brightness * cell.brightness, 1.0, cell.is_rounded) + 1.5 * cell.blur;
+    let feather = clamp(wanted, min(0.5 / cell.pixels + 0.02, FEATHER), FEATHER);
+    var spill = select(min(1.5 * cell.blur, FEATHER), FEATHER, cell.is_rounded);
+#ifdef HALO
+    spill = max(spill, 0.5 * FEATHER * cell.brightness * cell.brightness);
 #endif
-    let reach = vec2f(INK_REACH + feather, select(0.5, 0.5 + FEATHER, is_rounded));
-    let offset = corner * reach;
-    let pixel = instance.place.xy + offset * cell;
-
-    let tiles = textureDimensions(atlas) / TILE_TEXELS;
-    let in_tile = vec2f(select(offset.x, -offset.x, (flags & MIRRORED) != 0u), offset.y) / TILE_SIDE + 0.5;
-
-    let paleness = max(headness, look.bleach * pow(brightness, 4.0));
-    var ink = to_linear(mix(look.color, look.head_color, paleness) * brightness);
-    ink *= mix(1.0, HEAD_LIGHT, step(1.0, headness));
-    ink /= max(peak(ink), 1.0);
+    let offset = corner_of(index) * vec2f(INK_REACH + feather, 0.5 + spill);
+    // Cells of a streak abut, so that their backings make one band. Where they overlap, they cross-fade.
+    let fade_down = select(max(2.0 * spill, 1e-3), FEATHER, cell.is_rounded);
+    let band = vec2f(INK_REACH + feather, 0.5 + max(spill, 2e-3));
 
     var out: Varyings;
-    out.position = vec4f((pixel / look.size * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
-    out.uv = (vec2f(f32(tile % tiles.x), f32(tile / tiles.x)) + in_tile) / vec2f(tiles);
-    out.local_and_reach = vec4f(offset, reach.x, 0.5 + FEATHER) / vec2f(feather, FEATHER).xyxy;
-    out.ink_and_backing = vec4f(ink, instance.light.z);
-    let sharpness = 1.0 / length(vec2f(1.0 / cell, blur));
-    out.edge = vec3f(sharpness, blur * sharpness, 0.5 * look.glow * glow_boost(ink));
+    out.position = clip_position(cell, offset);
+    out.uv = cell.uv + offset * cell.uv_step;
+    out.local_and_reach = vec4f(offset, band) / vec2f(feather, fade_down).xyxy;
+    out.rim_and_backing = vec4f(cell.rim, cell.backing);
+    out.core_and_strength = vec4f(cell.core, max(cell.strength * f32(cell.brightness > 0.0), cell.backing));
+    let sharpness = 1.0 / length(vec2f(1.0 / cell.pixels, 2.0 * min(cell.blur, 0.07)));
+    out.edge = vec3f(sharpness, 0.5 + cell.weight * sharpness, smoothstep(SLIGHT_BLUR, FULL_BLUR, cell.blur));
+#ifdef HALO
+    out.halo = look.polarity * look.glow * 1.6 * cell.emission;
+#endif
     return out;
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let distance = textureSampleLevel(atlas, bilinear, in.uv, 0.0).r * (OUTSIDE + INSIDE) - OUTSIDE;
-    var coverage = saturate(distance * in.edge.x + 0.5);
-    // A wide ramp that is straight in light looks fat, not blurred.
-    coverage = mix(coverage, min(1.5 * coverage * coverage * coverage, 1.0), in.edge.y);
+    let texel = textureSampleLevel(atlas, bilinear, in.uv, 0.0).rg;
+    var coverage = saturate((texel.r * (OUTSIDE + INSIDE) - OUTSIDE) * in.edge.x + in.edge.y);
     let edges = saturate(in.local_and_reach.zw - abs(in.local_and_reach.xy));
-    let backing = in.ink_and_backing.a * edges.x * edges.y;
-    let hidden = mix(backing, in.ink_and_backing.a, coverage);
-#ifdef HALO
-    let closeness = saturate(1.0 + distance / OUTSIDE);
-    coverage = mix(closeness * closeness * edges.x * edges.y * in.edge.z, 1.0, coverage);
+#ifdef BLUR
+    // A ramp that is straight in light looks hard at its dark end.
+    coverage = mix(coverage, coverage * coverage * (3.0 - 2.0 * coverage), saturate(8.0 * in.edge.z));
+    coverage = mix(coverage, min(1.15 * texel.g * texel.g, 1.0) * saturate(4.0 * edges.x) * saturate(4.0 * edges.y), in.edge.z);
 #endif
+    var hidden = mix(in.rim_and_backing.a * edges.x * edges.y, in.core_and_strength.a, coverage);
     // Blending is in linear light, where a displayed value is about squared.
-    return vec4f(in.ink_and_backing.rgb * coverage, hidden * (2.0 - hidden));
+    hidden *= 2.0 - hidden;
+#ifdef PLAIN
+    var light = in.rim_and_backing.rgb * coverage;
+#else
+    // Light above full scale stays inside a stroke, or it would clip the edge's smoothing away.
+    var inside = saturate(5.0 * coverage - 4.0);
+#ifdef BLUR
+    inside = mix(inside, saturate(2.0 * coverage - 0.8), saturate(8.0 * in.edge.z));
+#endif
+    var light = mix(in.rim_and_backing.rgb, in.core_and_strength.rgb, inside * inside) * coverage;
+#endif
+#ifdef HALO
+    let halo = in.halo * (texel.g * texel.g * edges.x * edges.y * (1.0 - coverage));
+    light += halo;
+    // Blending cannot take light away, so a halo of ink covers instead.
+    hidden = min(hidden + max(peak(-halo), 0.0), 1.0);
+#endif
+    light += look.background_light * hidden;
+#ifndef PLAIN
+#ifdef DIRECT
+    light /= max(peak(light), 1.0);
+#endif
+#endif
+    return vec4f(light, hidden);
 }

@@ -1,15 +1,36 @@
-// What every pass knows about a view. `Look` in src/render/extract.rs fills it.
+// What every pass knows about a view. `Look` in src/render/look.rs fills it.
 #define_import_path matrix_rain::look
 
 struct Look {
-    // sRGB, because fading scales the displayed value.
-    color: vec3f,
-    bleach: f32,
+    // Colors are sRGB, because fading scales the displayed value.
+    palette: array<vec4f, 8>,
+    // To x, y and w. Overlays lie at the focal length, in the field's units.
+    world_to_clip: mat3x3f,
+    overlay_to_clip: mat3x3f,
     head_color: vec3f,
+    bleach: f32,
+    background: vec3f,
+    // 1 where the rain is light on a dark ground, and -1 where it is ink on a light one.
+    polarity: f32,
+    // The background, in linear light.
+    background_light: vec3f,
     glow: f32,
     // In pixels.
     size: vec2f,
-    glow_view_size: vec2f,
+    // The scale and the offset from clip x to a share of the field's width.
+    across: vec2f,
+    // -1 turns glyphs upright in rain that rises, and -1 mirrors them.
+    flip: vec2f,
+    mirror: f32,
+    focal_pixels: f32,
+    glow_texel_pixels: f32,
+    last_color: u32,
+    color_by: u32,
+    brightness: f32,
+    variation: f32,
+    // Added to each side of a stroke, in cells.
+    weight: f32,
+    has_picture: u32,
     scanlines: f32,
     scanline_period: f32,
     curvature: f32,
@@ -19,15 +40,15 @@ struct Look {
 @group(0) @binding(0) var<uniform> look: Look;
 @group(0) @binding(1) var bilinear: sampler;
 
-// How many times brighter a head is than its color.
-const HEAD_LIGHT: f32 = 1.8;
-
 fn peak(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }
 
-// How much more glow a color needs to show as well as green does.
-fn glow_boost(light: vec3f) -> f32 {
-    let luminance = dot(light, vec3f(0.2126, 0.7152, 0.0722));
-    return clamp(sqrt(0.72 * peak(light) / max(luminance, 1e-6)), 1.0, 2.0);
+// Brings light with no ceiling to the screen. It keeps its hue, where clipping each channel would
+// shift it, until it is so hot that it burns to white, as a phosphor does.
+fn to_display(light: vec3f) -> vec3f {
+    let level = peak(light);
+    let excess = max(level - 1.5, 0.0);
+    let burn = excess / (excess + 1.5);
+    return mix(max(light, vec3f(0.0)) / max(level, 1.0), vec3f(1.0), burn);
 }

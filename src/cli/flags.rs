@@ -41,7 +41,7 @@ fn flag(setting: &'static Setting) -> Arg {
             flag.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
         }
         Kind::Choice(_) | Kind::Look => flag.value_name("NAME"),
-        Kind::Paint => flag.value_name("COLOR"),
+        Kind::Palette | Kind::Paint | Kind::Solid => flag.value_name("COLOR"),
         Kind::Glyphs => flag.value_name("SET"),
         Kind::Message => flag.value_name("TEXT"),
         Kind::File => flag.value_name("FILE").value_hint(ValueHint::FilePath),

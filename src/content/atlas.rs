@@ -3,18 +3,25 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::{Context, Result};
+use kurbo::BezPath;
 use ttf_parser::Face;
 
 pub use super::distance_field::TILE;
-use super::{distance_field, font};
+use super::{
+    distance_field::{self, Tile},
+    font,
+};
 use crate::{rain::message::CLOCK_CHARACTERS, settings::Settings};
+
+/// The space is always there, and sorts first.
+pub const BLANK_TILE: u16 = 0;
 
 #[derive(Default)]
 pub struct Atlas {
     font_path: String,
     /// Sorted, in the order of `tiles`.
     characters: Vec<char>,
-    pub tiles: Vec<Vec<u8>>,
+    pub tiles: Vec<Tile>,
 }
 
 impl Atlas {
@@ -28,6 +35,7 @@ impl Atlas {
         let needed: BTreeSet<char> = spelled
             .chain(settings.glyphs.characters().iter().copied())
             .filter(|c| !c.is_whitespace())
+            .chain([' '])
             .collect();
         let existing = |character| self.tile_of(character).filter(|_| self.font_path == settings.font);
         if needed.iter().all(|&character| existing(character).is_some()) {
@@ -43,6 +51,7 @@ impl Atlas {
             .collect();
         let tile = |&character: &char| match existing(character) {
             Some(tile) => Ok(self.tiles[usize::from(tile)].clone()),
+            None if character == ' ' => Ok(distance_field::tile(&BezPath::new())),
             None => (faces.iter().find_map(|face| font::outline(face, character)))
                 .map(|outline| distance_field::tile(&outline))
                 .with_context(|| {

@@ -1,8 +1,9 @@
-//! Turns an outline into a tile of signed distances, which stays sharp at any size.
-//! `shaders/glyph.wgsl` has the same measures.
+//! Turns an outline into a tile: signed distances, which stay sharp at any size, and a blurred copy,
+//! for glow and depth of field. The shaders have the same measures.
 
 use ab_glyph_rasterizer::{Rasterizer, point};
 use bevy::math::{USizeVec2, Vec2};
+use image::{ImageBuffer, Luma, imageops};
 use kurbo::{Affine, BezPath, ParamCurve};
 
 /// Texels along a tile's side. It holds a cell and a quarter-cell margin all round.
@@ -11,8 +12,13 @@ const TEXELS_PER_CELL: f32 = 64.0;
 /// The distances that bytes 0 and 255 stand for, in texels.
 const OUTSIDE: f32 = 0.25 * TEXELS_PER_CELL;
 const INSIDE: f32 = 0.125 * TEXELS_PER_CELL;
+/// The blur is made at a quarter of the size, where this comes to 0.09 of a cell.
+const BLUR_SIGMA: f32 = 1.3;
 
-pub fn tile(outline: &BezPath) -> Vec<u8> {
+/// For each texel, its distance and the square root of its blurred coverage.
+pub type Tile = Vec<[u8; 2]>;
+
+pub fn tile(outline: &BezPath) -> Tile {
     let to_texels =
         Affine::scale(TEXELS_PER_CELL.into()).then_translate(kurbo::Vec2::splat(TILE as f64 / 2.0));
     let mut polygon = BezPath::new();
@@ -26,7 +32,8 @@ pub fn tile(outline: &BezPath) -> Vec<u8> {
         approach(&mut squared, from, to);
     }
 
-    let mut bytes = vec![0; TILE * TILE];
+    let mut texels = vec![[0; 2]; TILE * TILE];
+    let mut sharp = ImageBuffer::<Luma<f32>, _>::new(TILE as u32, TILE as u32);
     coverage.for_each_pixel(|index, covered| {
         let distance = squared[index].sqrt();
         let signed = match covered {
@@ -35,9 +42,19 @@ pub fn tile(outline: &BezPath) -> Vec<u8> {
             0.5.. => distance,
             _ => -distance,
         };
-        bytes[index] = ((signed + OUTSIDE) / (OUTSIDE + INSIDE) * 255.0).round() as u8;
+        (*sharp)[index] = covered.min(1.0);
+        texels[index][0] = ((signed + OUTSIDE) / (OUTSIDE + INSIDE) * 255.0).round() as u8;
     });
-    bytes
+    let small = imageops::blur(
+        &imageops::resize(&sharp, TILE as u32 / 4, TILE as u32 / 4, imageops::Triangle),
+        BLUR_SIGMA,
+    );
+    let blurred = imageops::resize(&small, TILE as u32, TILE as u32, imageops::CatmullRom);
+    for (texel, covered) in texels.iter_mut().zip(blurred.iter()) {
+        // The root keeps the faint end smooth, and what is taken off brings it to nothing at the tile's edge.
+        texel[1] = ((covered - 0.002).max(0.0).sqrt() * 255.0).round() as u8;
+    }
+    texels
 }
 
 /// Lowers each texel near the edge to its squared distance from it.

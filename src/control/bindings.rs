@@ -27,7 +27,7 @@ use Trigger::*;
 pub const BINDINGS: &[Binding] = &[
     Binding { label: "Enter", help: "Settings", keys: &[(Named(Key::Enter), OpenPanel)] },
     Binding {
-        label: "1 to 6",
+        label: "1 to 9",
         help: "Presets",
         keys: &[
             (TypedOr("1", KeyCode::Digit1), Change(ChoosePreset(Preset::Classic))),
@@ -36,6 +36,9 @@ pub const BINDINGS: &[Binding] = &[
             (TypedOr("4", KeyCode::Digit4), Change(ChoosePreset(Preset::Crt))),
             (TypedOr("5", KeyCode::Digit5), Change(ChoosePreset(Preset::Downpour))),
             (TypedOr("6", KeyCode::Digit6), Change(ChoosePreset(Preset::Calm))),
+            (TypedOr("7", KeyCode::Digit7), Change(ChoosePreset(Preset::Flight))),
+            (TypedOr("8", KeyCode::Digit8), Change(ChoosePreset(Preset::Neon))),
+            (TypedOr("9", KeyCode::Digit9), Change(ChoosePreset(Preset::Operator))),
         ],
     },
     Binding {
@@ -54,6 +57,7 @@ pub const BINDINGS: &[Binding] = &[
         keys: &[(Typed("+"), Change(Denser)), (Typed("="), Change(Denser))],
     },
     Binding { label: "-", help: "Less rain", keys: &[(Typed("-"), Change(Sparser))] },
+    Binding { label: "Wheel", help: "Faster or slower zoom", keys: &[] },
     Binding { label: "C", help: "Next color", keys: &[(TypedOr("c", KeyCode::KeyC), Change(NextColor))] },
     Binding {
         label: "P",

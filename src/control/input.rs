@@ -1,12 +1,17 @@
-//! Turns key presses into [`Request`]s.
+//! Turns keys and the mouse wheel into [`Request`]s.
 
 use bevy::{
-    input::{InputSystems, keyboard::KeyboardInput},
+    input::{
+        InputSystems,
+        keyboard::KeyboardInput,
+        mouse::{MouseScrollUnit, MouseWheel},
+    },
     prelude::*,
     window::WindowFocused,
 };
 
 use super::{Request, bindings};
+use crate::settings::change::Change;
 
 pub struct InputPlugin;
 
@@ -15,7 +20,7 @@ impl Plugin for InputPlugin {
         app.add_message::<Request>()
             .add_message::<WindowFocused>()
             .init_resource::<PanelOpen>()
-            .add_systems(PreUpdate, read_keys.after(InputSystems));
+            .add_systems(PreUpdate, (read_keys, read_wheel).after(InputSystems));
     }
 }
 
@@ -53,5 +58,24 @@ fn read_keys(
         };
         is_panel_open |= request == Request::OpenPanel;
         requests.write(request);
+    }
+}
+
+fn read_wheel(
+    mut wheel: MessageReader<MouseWheel>,
+    mut requests: MessageWriter<Request>,
+    panel_open: Res<PanelOpen>,
+    mut notches: Local<f32>,
+) {
+    for turn in wheel.read().filter(|_| !panel_open.0) {
+        // A touchpad reports small parts of a notch.
+        *notches += match turn.unit {
+            MouseScrollUnit::Line => turn.y,
+            MouseScrollUnit::Pixel => turn.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+        };
+    }
+    if notches.abs() >= 1.0 {
+        requests.write(Request::Change(Change::Zoom(*notches as i32)));
+        *notches = notches.fract();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::settings::{SETTINGS, choices::Preset, kind::Kind, paint::Paint};
+use crate::settings::{SETTINGS, choices::Preset, kind::Kind, palette::Palette};
 
 /// xfce and MATE run only programs inside XScreenSaver's folder.
 pub const HACK_PATH: &str = "/usr/libexec/xscreensaver/matrix-rain";
@@ -23,7 +23,7 @@ pub fn options_xml() -> String {
     };
     let presets: Vec<String> = Preset::ALL.iter().map(Preset::to_string).collect();
     let mut controls = select("preset", &presets.iter().map(String::as_str).collect::<Vec<_>>())
-        + &select("color", &Paint::scheme_names());
+        + &select("color", &Palette::NAMES);
     for setting in SETTINGS {
         let (name, default) = (setting.name(), setting.default_value());
         let labelled = format!("id=\"{name}\" _label=\"{name}\"");

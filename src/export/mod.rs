@@ -94,9 +94,9 @@ fn draw_frames(plan: &Plan, offscreen: &mut Offscreen, writer: mpsc::SyncSender<
 }
 
 fn write_frames(plan: &Plan, staging: &Staging, frames: mpsc::Receiver<RgbaImage>) -> Result<()> {
-    let frames = frames.into_iter().zip(0..).map(|(mut frame, index)| {
+    let frames = frames.into_iter().map(|mut frame| {
         if plan.job.alpha {
-            alpha::lift_off_black(&mut frame, plan.color_of(index));
+            alpha::lift(&mut frame, plan.settings.background);
         }
         frame
     });

@@ -3,11 +3,14 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
-use bevy::{color::Srgba, math::UVec2};
+use bevy::math::UVec2;
 
-use super::format::{Codec, Format, numbered};
+use super::{
+    alpha,
+    format::{Codec, Format, numbered},
+};
 use crate::{
-    rain::{clock::color_phase, message::Playlist},
+    rain::message::Playlist,
     settings::{Settings, frame_rate::FrameRate},
     surface::offscreen::{USUAL_FPS, shrink_to_fit},
 };
@@ -70,6 +73,9 @@ impl Plan {
         ensure!(frames > 0, "--duration {asked} is less than one frame at {fps} frames a second");
         let seconds = f64::from(frames) / fps.per_second();
 
+        if job.alpha {
+            settings.background = alpha::ground_for(settings.background);
+        }
         let mut notices = Vec::new();
         if job.looped {
             ensure!(asked >= SHORTEST_LOOP, "a loop needs --duration {SHORTEST_LOOP} or more");
@@ -101,10 +107,6 @@ impl Plan {
         } else {
             self.fps.time_of(self.first_frame + u64::from(frame))
         }
-    }
-
-    pub fn color_of(&self, frame: u32) -> Srgba {
-        self.settings.color.at(color_phase(self.time_of(frame), self.period()))
     }
 
     pub fn summary(&self) -> String {

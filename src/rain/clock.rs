@@ -99,8 +99,9 @@ impl RainClock {
         spell.totals.after((value - total(&spell.totals)) / total(&spell.rates), spell.rates)
     }
 
+    /// From 0 to 1 through the color cycle, which turns once in a loop.
     pub fn color_phase(&self) -> f32 {
-        color_phase(self.elapsed, self.period)
+        (self.elapsed.as_secs_f64() / self.period.unwrap_or(COLOR_CYCLE_SECONDS)).fract() as f32
     }
 
     /// The first spell stands for all earlier time.
@@ -121,11 +122,6 @@ impl RainClock {
             self.spells.push(Spell { start: now.seconds, totals: now.totals, rates });
         }
     }
-}
-
-/// From 0 to 1 through the color cycle, which turns once in a loop.
-pub fn color_phase(elapsed: Duration, period: Option<f64>) -> f32 {
-    (elapsed.as_secs_f64() / period.unwrap_or(COLOR_CYCLE_SECONDS)).fract() as f32
 }
 
 fn advance_clock(mut clock: ResMut<RainClock>, time: Res<Time>, settings: Res<Settings>) {

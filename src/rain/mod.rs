@@ -3,6 +3,7 @@
 //! Everything about a streak follows from its birth and the clock, so one seed gives the same
 //! rain at any frame rate, and any moment can be reached without drawing those before it.
 
+pub mod aim;
 pub mod births;
 pub mod clock;
 pub mod fade;

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    aim::Aim,
     field::{Field, REFERENCE_AREA},
     frustum::Frustum,
 };
@@ -11,8 +12,8 @@ use crate::settings::{MAX_DENSITY, Settings, choices::Layout};
 
 /// How many of the field's units one unit of the world covers, at one unit from the eye.
 pub const FOCAL_LENGTH: f32 = 1302.0;
-/// How far the eye is behind depth 0.
-const EYE_DISTANCE: f32 = 24.0;
+/// How far the eye is behind depth 0, at the least and the most `nearness`.
+const EYE_DISTANCES: (f32, f32) = (24.0, 2.0);
 const FLAT_CELLS_ACROSS: f32 = 80.0;
 const SMALLEST_FLAT_CELL: f32 = 16.0;
 const MOST_DROPS_PER_COLUMN: f32 = 4.0;
@@ -24,7 +25,10 @@ const LANDSCAPE_HEIGHTS: (f32, f32) = (1018.0, 1140.0);
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Params {
     pub layout: Layout,
+    pub aim: Aim,
     pub frustum: Frustum,
+    /// From 0 to 1.
+    pub nearness: f32,
     /// A cell's height in the world.
     pub cell: f32,
     /// From the eye to depth 0, or to the whole of the flat grid.
@@ -40,20 +44,27 @@ pub struct Params {
 impl Params {
     pub fn new(field: &Field, settings: &Settings) -> Self {
         let extent = field.half_extent() * 2.0;
+        let (aim, nearness) =
+            (Aim::new(settings, field.half_extent() / FOCAL_LENGTH), settings.nearness / 100.0);
+        let (frustum, area, height) = aim.frustum();
         let (cell, eye_distance) = match settings.layout {
-            Layout::Depth => (settings.glyph_size, EYE_DISTANCE),
+            Layout::Depth => {
+                (settings.glyph_size, EYE_DISTANCES.0.lerp(EYE_DISTANCES.1, nearness * (2.0 - nearness)))
+            }
             Layout::Flat => (1.0, FOCAL_LENGTH / flat_cell(extent, settings.glyph_size)),
         };
         Self {
             layout: settings.layout,
-            frustum: Frustum::new(Rect::from_center_size(Vec2::ZERO, extent / FOCAL_LENGTH), Mat3::IDENTITY),
+            aim,
+            frustum,
+            nearness,
             cell,
             eye_distance,
             trail: settings.trail as f32,
             glyph_count: settings.glyphs.characters().len() as u16,
             density: settings.density,
             streak_scale: settings.streak_scale,
-            screens: screens(extent.element_product(), extent.y),
+            screens: screens(area * FOCAL_LENGTH.powi(2), height * FOCAL_LENGTH),
         }
     }
 

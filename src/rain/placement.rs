@@ -19,7 +19,9 @@ use crate::settings::choices::Layout;
 /// Steps of the golden ratio put each column in the widest gap between the last few. Steps of
 /// the other never fall in with them, so the two together cover a square evenly.
 const EVEN_STEPS: [f64; 2] = [GOLDEN_RATIO, SQRT_2];
-const NEAR_SHARE: f64 = 0.15;
+const NEAR_SHARE: f64 = 0.27;
+/// A streak that is born nearer than this would be too large to appear in view.
+const NEAREST_IN_VIEW: f32 = 26.0;
 const TOP_SHARE: f32 = 0.62;
 /// Other births start down to this share of the height, or the bottom would be darker.
 const LOWEST_START: f32 = 0.65;
@@ -59,6 +61,7 @@ impl Placer {
             origin: Vec2::ZERO,
             step: 0.0,
             length: 1.0,
+            is_born_in_view: false,
             fade_in: Ramp { start: now.seconds, seconds: FADE_IN_SECONDS },
             fade_out: None,
         };
@@ -94,24 +97,32 @@ impl Placer {
     }
 
     fn in_depth(&self, blank: Streak, params: &Params, rates: Totals, rng: &mut impl Rng) -> Streak {
+        let share: f32 = rng.random();
         let depth = match self.turn() {
-            (true, _) => rng.random_range(12.0..38.0),
-            (false, _) => 42.0 + (FAR - 42.0) * rng.random::<f32>().sqrt(),
+            // The nearer they can come, the more each one covers, so the fewer start at the front.
+            (true, _) => {
+                10f32.lerp(4.0, params.nearness).lerp(38.0, share.lerp(share.sqrt(), params.nearness))
+            }
+            (false, _) => 42f32.lerp(30.0, params.nearness).lerp(FAR, share.sqrt()),
         };
-        let share = self.even_share(0) as f32 + rng.random_range(-JITTER..JITTER);
+        let column = self.even_share(0) as f32 + rng.random_range(-JITTER..JITTER);
         let distance = params.distance(depth);
         let across = params.frustum.across(distance);
-        let x = across.start.lerp(across.end, share.rem_euclid(1.0));
+        let x = across.start.lerp(across.end, column.rem_euclid(1.0));
 
         let seen = params.frustum.along(x, distance, 0.0).unwrap_or(0.0..0.0);
-        let y = match rng.random::<f32>() < TOP_SHARE {
-            true => seen.start - params.cell * rng.random::<f32>(),
-            false => seen.start.lerp(seen.end, LOWEST_START * rng.random::<f32>()),
+        let is_born_in_view = rng.random::<f32>() > TOP_SHARE && distance > NEAREST_IN_VIEW;
+        let y = match is_born_in_view {
+            false => seen.start - params.cell * rng.random_range(0.5..1.0),
+            true => seen.start.lerp(seen.end, LOWEST_START * rng.random::<f32>()),
         };
         let streak = Streak {
             birth_depth: depth,
+            is_born_in_view,
             origin: Vec2::new(x, y),
-            step: FAR_STEP_SECONDS / (3.0 - 2.0 * depth / FAR) * rng.random_range(0.75..SLOWEST_STEP),
+            // Large glyphs would flash by, so a camera inside the rain sees near streaks fall no faster.
+            step: FAR_STEP_SECONDS / (3.0 - 2.0 * depth / FAR).lerp(1.0, params.nearness)
+                * rng.random_range(0.75..SLOWEST_STEP),
             length: rng.random_range(0.5..1.5),
             ..blank
         };
@@ -146,8 +157,8 @@ fn on_grid(blank: Streak, params: &Params, rng: &mut impl Rng) -> Streak {
     let column = across.start.lerp(across.end, rng.random()).floor();
     let seen = params.frustum.along(column + 0.5, params.eye_distance, CELL_REACH).unwrap_or(0.0..0.0);
     Streak {
-        // Depth only dims a drop here.
-        birth_depth: rng.random_range(10.0..45.0),
+        // Depth only colors a drop here.
+        birth_depth: rng.random_range(10.0..FAR),
         origin: Vec2::new(column + 0.5, seen.start.ceil()),
         // One speed for each column, so that no drop catches another.
         step: 1.0 / seeded_rng(0, column as i64).random_range(FLAT_SPEEDS),
@@ -165,9 +176,9 @@ pub fn longest_lit(params: &Params, rates: Totals) -> f64 {
     f64::from((params.hold(length) + 2) as f32 * step) + rates.fall / rates.fades
 }
 
-/// Whether two drops of the flat grid would light the same cell at once.
+/// Whether two drops of the flat grid would light the same cell at once, other than in a cross-fade.
 pub fn collide(one: &Streak, other: &Streak, params: &Params, rates: Totals) -> bool {
-    let outlasts = |a: &Streak, b: &Streak| a.fade_out.is_none_or(|ramp| ramp.end() > b.fade_in.start);
+    let outlasts = |a: &Streak, b: &Streak| a.fade_out.is_none_or(|ramp| ramp.middle() > b.fade_in.middle());
     let lit = || f64::from((one.hold(params) + 2) as f32 * one.step) + rates.fall / rates.fades;
     one.origin.x == other.origin.x
         && (one.born.fall - other.born.fall).abs() < lit()

@@ -38,10 +38,11 @@ fn follow_settings(
         fields.iter_mut().filter(|(_, field, _)| field.is_changed() || settings.is_changed())
     {
         let new = Params::new(&field, &settings);
-        // Less density takes many seconds to show, which is too slow for stepping through looks.
+        // Less density or more nearness takes many seconds to show, which is too slow for stepping through looks.
         let can_keep_streaks = |old: &Params| {
             (old.layout, old.streak_scale) == (new.layout, new.streak_scale)
-                && (old.density == new.density || !is_new_look)
+                && ((old.density, old.aim, old.nearness) == (new.density, new.aim, new.nearness)
+                    || !is_new_look)
         };
         match rain.filter(|(old, _)| can_keep_streaks(old)) {
             Some((mut old, mut births)) => {

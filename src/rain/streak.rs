@@ -14,8 +14,8 @@ use crate::settings::choices::Layout;
 pub const FAR: f32 = 100.0;
 /// How far a glyph's quad reaches from its centre, in cells.
 pub(super) const CELL_REACH: f32 = 0.75;
-/// Streaks fade out over this much depth before they reach the camera.
-const NEAR_FADE_DEPTH: f32 = 8.0;
+/// Streaks fade out over this much depth before they reach the camera, at the least and the most `nearness`.
+const NEAR_FADE_DEPTHS: (f32, f32) = (8.0, 5.0);
 /// A head that the zoom has pushed this many cells above the view is not coming back.
 const LOST_ABOVE: f32 = 1.5;
 const LIFE_PRECISION_SECONDS: f64 = 1e-2;
@@ -32,6 +32,8 @@ pub struct Streak {
     pub step: f32,
     /// Multiplies the `trail` setting.
     pub length: f32,
+    /// Its top can be seen, so it must come in gently.
+    pub is_born_in_view: bool,
     pub fade_in: Ramp,
     /// Only a loop cuts a streak short.
     pub fade_out: Option<Ramp>,
@@ -45,6 +47,10 @@ pub struct Ramp {
 }
 
 impl Ramp {
+    pub(super) fn middle(self) -> f64 {
+        self.start + self.seconds / 2.0
+    }
+
     pub fn end(self) -> f64 {
         self.start + self.seconds
     }
@@ -69,8 +75,9 @@ impl Streak {
 
     /// Eases the streak in at birth and out before the camera, so that nothing pops.
     pub fn opacity(&self, now: &Moment, params: &Params) -> f32 {
+        let near_fade = NEAR_FADE_DEPTHS.0.lerp(NEAR_FADE_DEPTHS.1, params.nearness);
         let left = self.fade_out.map_or(1.0, |ramp| 1.0 - ramp.progress(now));
-        self.fade_in.progress(now).min(left).min(self.depth(now, params) / NEAR_FADE_DEPTH).clamp(0.0, 1.0)
+        self.fade_in.progress(now).min(left).min(self.depth(now, params) / near_fade).clamp(0.0, 1.0)
     }
 
     pub fn head_row(&self, now: &Moment) -> i32 {
@@ -139,11 +146,13 @@ impl Streak {
         Some((seen.start - self.origin.y) / params.cell..(seen.end - self.origin.y) / params.cell)
     }
 
-    fn rows_fallen_by(&self, fall: f64) -> f32 {
+    pub fn rows_fallen_by(&self, fall: f64) -> f32 {
         (fall - self.born.fall) as f32 / self.step
     }
 
     fn first_lit_row(&self, now: &Moment, params: &Params) -> i32 {
-        (self.rows_fallen_by(now.faded_fall).floor() as i32 - self.hold(params) + 1).max(0)
+        let first = self.rows_fallen_by(now.faded_fall).floor() as i32 - self.hold(params) + 1;
+        // Others came from above, where a camera that turns may yet look.
+        if self.is_born_in_view { first.max(0) } else { first }
     }
 }

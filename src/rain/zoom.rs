@@ -10,6 +10,7 @@ use super::{
     params::Params,
     streak::{FAR, Streak},
 };
+use crate::settings::choices::Layout;
 
 const FAR_BRIGHTNESS: f32 = 0.17;
 /// Streaks this near are not dimmed at all.
@@ -33,9 +34,13 @@ pub struct Opacity(pub f32);
 
 impl Depth {
     /// The share of its brightness that distance leaves a streak.
-    pub fn dimming(self) -> f32 {
-        let nearness = ((FAR - self.0) / (FAR - UNDIMMED_DEPTH)).clamp(0.0, 1.0);
-        FAR_BRIGHTNESS.lerp(1.0, nearness.powf(1.25))
+    pub fn dimming(self, params: &Params) -> f32 {
+        if params.layout == Layout::Flat {
+            return 1.0;
+        }
+        // A camera that is inside the rain has fog behind.
+        let closeness = ((FAR - self.0) / (FAR - UNDIMMED_DEPTH + 8.0 * params.nearness)).clamp(0.0, 1.0);
+        FAR_BRIGHTNESS.lerp(1.0, closeness.powf(1.25 + 0.5 * params.nearness))
     }
 }
 

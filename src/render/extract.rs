@@ -1,125 +1,117 @@
-//! Carries each view's instances and look over to the render world, and on to the GPU.
+//! Carries each view's lists and look over to the render world, and on to the GPU.
 
 use std::ops::Range;
 
 use bevy::{
-    camera::RenderTarget,
     prelude::*,
     render::{
-        Extract, GpuResourceAppExt, Render, RenderApp, RenderSystems,
-        render_resource::{BufferUsages, DynamicUniformBuffer, RawBufferVec, ShaderType},
+        Extract, Render, RenderApp, RenderSystems,
+        render_resource::{BufferUsages, DynamicUniformBuffer, RawBufferVec},
         renderer::{RenderDevice, RenderQueue},
         sync_world::RenderEntity,
     },
 };
 
 use super::{
+    colors::Colors,
     glow::{GlowCamera, GlowOf},
-    instance::Instance,
-    packing::Rain,
+    instance::{Column, Instance},
+    look::Look,
+    packing::{Lists, Rain},
     view::{Route, View},
 };
-use crate::rain::clock::RainClock;
-
-/// The share of a glyph's light that `glow` at 100 adds around it.
-const GLOW_GAIN: f32 = 0.36;
-/// In the field's units.
-const SCANLINE_PERIOD: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
-        .init_gpu_resource::<FrameData>()
+        .init_resource::<FrameData>()
         .add_systems(ExtractSchedule, extract_views)
         .add_systems(Render, prepare_buffers.in_set(RenderSystems::PrepareResources));
 }
 
-/// `Look` in `shaders/look.wgsl`.
-#[derive(ShaderType)]
-pub(super) struct Look {
-    color: Vec3,
-    bleach: f32,
-    head_color: Vec3,
-    glow: f32,
-    size: Vec2,
-    glow_view_size: Vec2,
-    scanlines: f32,
-    scanline_period: f32,
-    curvature: f32,
-    vignette: f32,
-}
-
+#[derive(Clone)]
 pub(super) struct ViewData {
     /// Render-world entities.
     pub camera: Entity,
     pub glow_camera: Option<Entity>,
+    field: Entity,
     pub route: Route,
     pub instances: Range<u32>,
+    /// Instances from this one on go over the particles.
+    pub first_near: u32,
     pub look_offset: u32,
+    pub background: LinearRgba,
 }
 
 /// The buffers last from frame to frame, and only ever grow.
 #[derive(Resource)]
 pub(super) struct FrameData {
     pub views: Vec<ViewData>,
+    pub columns: RawBufferVec<Column>,
     pub instances: RawBufferVec<Instance>,
     pub looks: DynamicUniformBuffer<Look>,
 }
 
 impl Default for FrameData {
     fn default() -> Self {
-        let (mut instances, mut looks) =
-            (RawBufferVec::new(BufferUsages::VERTEX), DynamicUniformBuffer::default());
-        instances.set_label(Some("glyph_instances"));
-        looks.set_label(Some("rain_looks"));
-        Self { views: Vec::new(), instances, looks }
+        let mut frame = Self {
+            views: Vec::new(),
+            columns: RawBufferVec::new(BufferUsages::STORAGE),
+            instances: RawBufferVec::new(BufferUsages::VERTEX),
+            looks: DynamicUniformBuffer::default(),
+        };
+        frame.columns.set_label(Some("rain_columns"));
+        frame.instances.set_label(Some("glyph_instances"));
+        frame.looks.set_label(Some("rain_looks"));
+        frame
     }
 }
 
-fn extract_views(
+pub(super) fn extract_views(
     mut frame: ResMut<FrameData>,
     views: Extract<Query<(RenderEntity, &View, &Camera, &Route, Option<&GlowCamera>)>>,
-    glows: Extract<Query<(RenderEntity, &RenderTarget), With<GlowOf>>>,
+    glows: Extract<Query<RenderEntity, With<GlowOf>>>,
     rain: Extract<Rain>,
-    clock: Extract<Res<RainClock>>,
 ) {
-    let FrameData { views: extracted, instances, looks } = &mut *frame;
+    let FrameData { views: extracted, columns, instances, looks } = &mut *frame;
     extracted.clear();
+    columns.clear();
     instances.clear();
     looks.clear();
-    let settings = &rain.settings;
+    let mut lists = Lists { columns: columns.values_mut(), instances: instances.values_mut() };
+    let colors = Colors::new(&rain.settings, rain.clock.color_phase());
     for (camera, view, _, &route, glow) in views.iter().filter(|(_, _, camera, ..)| camera.is_active) {
-        let scale = rain.fields.get(view.field).map_or(1.0, |(field, ..)| field.scale);
-        let glow = glow.and_then(|glow| glows.get(glow.entity()).ok());
-        let look = Look {
-            color: settings.color.at(clock.color_phase()).to_vec3(),
-            bleach: settings.bleach / 100.0,
-            head_color: settings.head_color.at(clock.color_phase()).to_vec3(),
-            glow: GLOW_GAIN * settings.glow / 100.0,
-            size: view.area.size().as_vec2(),
-            glow_view_size: match glow {
-                Some((_, RenderTarget::None { size })) => size.as_vec2(),
-                _ => Vec2::ONE,
-            },
-            scanlines: settings.scanlines / 100.0,
-            scanline_period: (SCANLINE_PERIOD * scale).round(),
-            curvature: settings.curvature / 100.0,
-            vignette: settings.vignette / 100.0,
+        // Monitors that span one field share its lists.
+        let (instances, first_near) = match extracted.iter().find(|other| other.field == view.field) {
+            Some(other) => (other.instances.clone(), other.first_near),
+            None => {
+                let first = lists.instances.len() as u32;
+                let first_near = rain.pack(view.field, &mut lists) as u32;
+                (first..lists.instances.len() as u32, first_near)
+            }
         };
-        let first = instances.len() as u32;
-        rain.pack(view, instances.values_mut());
+        let look = Look::new(view, &rain, &colors);
         extracted.push(ViewData {
             camera,
-            glow_camera: glow.map(|(entity, _)| entity),
+            glow_camera: glow.and_then(|glow| glows.get(glow.entity()).ok()),
+            field: view.field,
             route,
-            instances: first..instances.len() as u32,
+            instances,
+            first_near,
             look_offset: looks.push(&look),
+            background: LinearRgba::from_vec3(look.background_light),
         });
     }
 }
 
-fn prepare_buffers(mut frame: ResMut<FrameData>, device: Res<RenderDevice>, queue: Res<RenderQueue>) {
-    let room = frame.instances.len().next_power_of_two();
-    frame.instances.reserve(room, &device);
-    frame.instances.write_buffer(&device, &queue);
-    frame.looks.write_buffer(&device, &queue);
+pub(super) fn prepare_buffers(
+    mut frame: ResMut<FrameData>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+) {
+    let FrameData { columns, instances, looks, .. } = &mut *frame;
+    columns.reserve(columns.len().next_power_of_two(), &device);
+    instances.reserve(instances.len().next_power_of_two(), &device);
+    columns.write_buffer(&device, &queue);
+    instances.write_buffer(&device, &queue);
+    looks.write_buffer(&device, &queue);
 }

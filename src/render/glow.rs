@@ -16,6 +16,8 @@ use crate::{rain::field::Field, settings::Settings};
 
 /// The side of a glow texel in the field's units, so the halo keeps step with the glyphs.
 const TEXEL: f32 = 4.0;
+/// The share of the bloom that goes on to each wider mip. More would be a haze over the whole screen.
+const AURA: f32 = 0.09;
 /// Any less gives a single mip, and Bevy's blend factor divides by zero.
 const LEAST_HEIGHT: u32 = 8;
 
@@ -76,28 +78,34 @@ fn follow_views(
             Some(_) => continue,
             None => commands.spawn(GlowOf(entity)),
         };
-        let texel = TEXEL * field.scale * settings.glow_size;
+        let texel = texel_size(&field, &settings);
         let size = (view.area.size().as_vec2() / texel).round().as_uvec2().max(UVec2::new(1, LEAST_HEIGHT));
         // A new projection makes Bevy measure the target again.
         glow.insert((RenderTarget::None { size }, Projection::default(), bloom(size, *tier)));
     }
 }
 
+/// In pixels.
+pub(super) fn texel_size(field: &Field, settings: &Settings) -> f32 {
+    TEXEL * field.scale * settings.glow_size
+}
+
 fn bloom(size: UVec2, tier: GlowTier) -> Bloom {
-    let (resolution, intensity) = match tier {
-        GlowTier::Full => (0.75, 0.19),
-        GlowTier::Cheap | GlowTier::Halo => (0.4, 0.09),
+    // Bevy draws two passes for each halving of this height, so at 1080p these stay under 128 and 64.
+    let (resolution, intensity, scale) = match tier {
+        GlowTier::Full => (0.47, 0.5, 0.45),
+        GlowTier::Cheap | GlowTier::Halo => (0.233, 0.22, 0.6),
     };
     Bloom {
         intensity,
-        low_frequency_boost: 0.0,
-        low_frequency_boost_curvature: 0.0,
-        // Leaves out the wider mips, which are a haze over the whole screen.
-        high_pass_frequency: 0.1,
+        // With the steepest curve, this gives every wider mip the same small share of the one before.
+        low_frequency_boost: (AURA - intensity) / (1.0 - intensity),
+        low_frequency_boost_curvature: 0.99,
+        high_pass_frequency: 1.0,
         prefilter: BloomPrefilter::default(),
         composite_mode: BloomCompositeMode::EnergyConserving,
         // This is the first mip's height, so a fixed one would overflow on very wide views (bevy#16182).
         max_mip_dimension: ((size.y as f32 * resolution) as u32).max(LEAST_HEIGHT),
-        scale: Vec2::ONE,
+        scale: Vec2::splat(scale),
     }
 }

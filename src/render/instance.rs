@@ -1,26 +1,53 @@
-//! One quad of the glyph pass.
+//! What the glyph shader is given. `shaders/glyph.wgsl` has the same layouts.
 
 use bytemuck::{Pod, Zeroable};
 
-/// `Instance` in `shaders/glyph.wgsl`.
+/// All that a streak's cells have in common. The GPU places and lights them from this.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Column {
+    /// Of row 0, in the world. With a `distance` of 0 it is in the field's units, and ignores the camera.
+    pub origin: [f32; 2],
+    pub distance: f32,
+    pub cell: f32,
+    /// What distance leaves of its brightness.
+    pub dimming: f32,
+    pub opacity: f32,
+    /// In cells.
+    pub blur: f32,
+    /// From 0 to 1 along the palette.
+    pub tint: f32,
+    /// How many rows the head has fallen, and how fast a glyph cools for each row behind it.
+    pub fallen: f32,
+    pub cooling: f32,
+    /// How many rows it takes to come in, from a top that is in view.
+    pub soft_rows: f32,
+    pub seed: u32,
+}
+
+/// One quad.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
-    /// In the view's pixels.
-    pub centre: [f32; 2],
-    pub cell: f32,
-    /// In cells.
-    pub blur: f32,
-    pub brightness: f32,
-    /// 0 for the rain's color, 1 for a head's.
-    pub headness: f32,
-    pub backing: f32,
+    pub column: u32,
+    pub row: i16,
     pub tile: u16,
-    pub flags: u16,
+    /// Its brightness, out of 65535.
+    pub fade: u16,
+    /// The picture's brightness here, out of 255.
+    pub picture: u8,
+    pub kind: u8,
 }
 
 impl Instance {
-    pub const MIRRORED: u16 = 1;
-    /// The backing is feathered above and below too.
-    pub const ROUNDED: u16 = 2;
+    pub const RAIN: u8 = 0;
+    pub const HEAD: u8 = 1;
+    /// Never mirrored.
+    pub const LETTER: u8 = 2;
+    /// Only darkens what is behind it.
+    pub const SHADE: u8 = 3;
+
+    pub fn fade_of(brightness: f32) -> u16 {
+        (brightness * f32::from(u16::MAX)) as u16
+    }
 }

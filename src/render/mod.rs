@@ -1,21 +1,26 @@
 //! Draws the rain. It only reads the simulation.
 //!
-//! A view's camera draws sharp glyphs. A second, small camera shrinks that picture, runs Bevy's
-//! bloom on it, and adds the two into the window. With nothing to add, glyphs go straight there.
+//! A view's camera draws the sharp scene in HDR. A second, small camera draws the light that the
+//! same glyphs give off, runs Bevy's bloom on it, and adds the two into the surface. With nothing to
+//! add, glyphs go straight there.
 
 pub mod camera;
+mod cells;
+pub mod colors;
+pub mod detach;
 mod extract;
 mod fade_times;
 mod glow;
 pub mod gpu;
 mod instance;
+mod look;
 mod packing;
 pub mod particles;
 mod passes;
 mod pipelines;
 pub mod progress;
-mod rest;
 mod stale_view_targets;
+pub mod steady;
 mod texture;
 pub mod view;
 pub mod wind_down;
@@ -33,8 +38,8 @@ impl Plugin for RainRenderPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<ShowFadeTimes>()
             .configure_sets(Update, ViewSystems.after(RainSystems::All))
-            .add_plugins((view::plugin, glow::plugin, extract::plugin, texture::plugin))
-            .add_plugins((pipelines::plugin, passes::plugin, progress::plugin, rest::plugin))
+            .add_plugins((view::plugin, glow::plugin, cells::plugin, extract::plugin, texture::plugin))
+            .add_plugins((pipelines::plugin, passes::plugin, progress::plugin, steady::plugin))
             .add_plugins(stale_view_targets::plugin);
     }
 }

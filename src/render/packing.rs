@@ -1,38 +1,34 @@
-//! Packs the rain that a view sees into one list, back to front.
+//! Packs the rain that a view sees into two lists: its columns, and their cells from back to front.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    camera::{Projected, project},
+    camera::{Projector, blur_at},
+    cells::Cells,
     fade_times::{self, ShowFadeTimes},
-    instance::Instance,
-    view::View,
+    instance::{Column, Instance},
 };
 use crate::{
-    content::{Content, atlas::Atlas},
+    content::{Content, atlas::BLANK_TILE},
     rain::{
-        fade::Fade,
+        clock::{Moment, RainClock},
         field::{Field, Streaks},
         glyph::{Glyph, Head},
-        message::{CellKind, MessageCell, MessageCells},
+        message::{CellKind, MessageCells},
         params::Params,
-        streak::Streak,
+        streak::{FAR, Streak},
         trail::Trail,
         zoom::{Depth, Opacity},
     },
-    settings::{Settings, choices::Layout},
+    settings::{Settings, choices::ColorBy, palette::Palette},
 };
 
-/// How much a fully bright cell darkens the displayed value of what is behind it.
-const BACKING: f32 = 0.85;
-/// The same for the shade behind a letter, which overlaps its neighbours'.
-const SHADE: f32 = 0.4;
-/// The depth that is in focus, and the widest blur, in cells, in front of it and behind.
-const FOCUS_DEPTH: f32 = 42.0;
-const NEAR_BLUR: f32 = 0.4;
-const FAR_BLUR: f32 = 0.45;
-/// What is left of the rain where the picture is black.
-const PICTURE_FLOOR: f32 = 0.22;
+/// A glyph's extra glow falls by a factor of e in this much fall, or in this many rows if that is sooner.
+const COOLING_SECONDS: f32 = 0.35;
+const COOLING_ROWS: f32 = 2.5;
+const SOFT_TOP_ROWS: f32 = 5.0;
+/// Streaks nearer than this are drawn over the particles.
+pub(super) const PARTICLE_DEPTH: f32 = 14.0;
 
 type StreakParts<'a> = (&'a Streak, &'a Depth, &'a Opacity, &'a Trail);
 
@@ -41,134 +37,144 @@ pub(super) struct Rain<'w, 's> {
     pub fields:
         Query<'w, 's, (&'static Field, &'static Params, Option<&'static Streaks>, &'static MessageCells)>,
     streaks: Query<'w, 's, StreakParts<'static>>,
-    glyphs: Query<'w, 's, (&'static Glyph, &'static Fade, Has<Head>)>,
+    heads: Query<'w, 's, (), With<Head>>,
+    cells: Res<'w, Cells>,
     pub settings: Res<'w, Settings>,
-    content: Res<'w, Content>,
+    pub content: Res<'w, Content>,
+    pub clock: Res<'w, RainClock>,
     fade_times: Res<'w, ShowFadeTimes>,
 }
 
-impl Rain<'_, '_> {
-    pub fn pack(&self, view: &View, out: &mut Vec<Instance>) {
-        let Ok((field, params, members, message)) = self.fields.get(view.field) else { return };
-        let packer = Packer::new(view, field, &self.settings, &self.content.atlas);
-        let mut labels = Vec::new();
-        for streak in self.back_to_front(members, params, view, &packer) {
-            self.pack_streak(streak, field, params, &packer, out, &mut labels);
-        }
-        out.extend(message.0.iter().map(|mark| packer.mark(mark)));
-        out.append(&mut labels);
-    }
-
-    fn back_to_front(
-        &self,
-        members: Option<&Streaks>,
-        params: &Params,
-        view: &View,
-        packer: &Packer,
-    ) -> impl Iterator<Item = StreakParts<'_>> {
-        let mut streaks: Vec<_> = (self.streaks.iter_many(members.into_iter().flat_map(Streaks::iter)))
-            .filter(|(streak, depth, ..)| {
-                let top = project(streak.origin, **depth, params);
-                let Instance { centre: [x, _], cell, .. } = packer.cell(top.centre, top.height, 0.0);
-                (-cell..view.area.width() as f32 + cell).contains(&x)
-            })
-            .collect();
-        streaks.sort_by(|(_, a, ..), (_, b, ..)| b.0.total_cmp(&a.0));
-        streaks.into_iter()
-    }
-
-    fn pack_streak(
-        &self,
-        (streak, &depth, opacity, trail): StreakParts,
-        field: &Field,
-        params: &Params,
-        packer: &Packer,
-        out: &mut Vec<Instance>,
-        labels: &mut Vec<Instance>,
-    ) {
-        let (dimming, blur) = (depth.dimming(), blur_at(depth, &self.settings));
-        let is_labelled = self.fade_times.0 && fade_times::is_near(depth);
-        for (row, (glyph, fade, is_head)) in (trail.first_row()..).zip(self.glyphs.iter_many(&trail.glyphs)) {
-            let Projected { centre, height } = project(streak.position_of(row, params), depth, params);
-            let mut light = if is_head { dimming.sqrt() } else { dimming };
-            if let Some(picture) = &self.content.picture {
-                // Distance matters less here, or it would drown the picture.
-                light = (PICTURE_FLOOR * light)
-                    .lerp(light.lerp(1.0, 0.8), picture.light_at(centre, field.half_extent()));
-            }
-            let strength = fade.brightness * opacity.0;
-            let flags = if is_head { Instance::ROUNDED } else { 0 };
-            let cell = Instance {
-                blur,
-                backing: BACKING * strength,
-                flags,
-                ..packer.cell(centre, height, light * strength)
-            };
-            out.push(packer.rain(cell, glyph.0, is_head));
-            if is_labelled {
-                fade_times::label(&cell, fade.brightness * self.settings.fade, packer.atlas, labels);
-            }
-        }
-    }
+pub(super) struct Lists<'a> {
+    pub columns: &'a mut Vec<Column>,
+    pub instances: &'a mut Vec<Instance>,
 }
 
-/// Turns places in a field into instances in one view.
-struct Packer<'a> {
-    atlas: &'a Atlas,
-    /// For each of the `glyphs` setting's characters.
-    tiles: Vec<u16>,
-    /// The field's centre, in the view's pixels.
-    origin: Vec2,
-    scale: f32,
-    brightness: f32,
-    mirrored: u16,
-}
-
-impl<'a> Packer<'a> {
-    fn new(view: &View, field: &Field, settings: &Settings, atlas: &'a Atlas) -> Self {
-        Self {
-            atlas,
-            tiles: settings.glyphs.characters().iter().filter_map(|&c| atlas.tile_of(c)).collect(),
-            origin: field.size / 2.0 - view.area.min.as_vec2(),
-            scale: field.scale,
-            brightness: settings.brightness / 100.0,
-            mirrored: if settings.mirror { Instance::MIRRORED } else { 0 },
-        }
-    }
-
-    fn cell(&self, centre: Vec2, height: f32, brightness: f32) -> Instance {
-        Instance {
-            centre: (centre * self.scale + self.origin).to_array(),
-            cell: height * self.scale,
-            brightness: brightness * self.brightness,
+impl Lists<'_> {
+    /// Adds a cell that lies on the picture itself, where the camera does not move it.
+    pub fn overlay(&mut self, centre: Vec2, cell: f32, brightness: f32, kind: u8, tile: u16) {
+        let column = self.columns.len() as u32;
+        self.columns.push(Column {
+            origin: centre.into(),
+            cell,
+            dimming: 1.0,
+            opacity: 1.0,
+            fallen: 10.0,
+            cooling: 1.0,
             ..default()
+        });
+        self.instances.push(Instance {
+            column,
+            row: 0,
+            tile,
+            fade: Instance::fade_of(brightness),
+            picture: u8::MAX,
+            kind,
+        });
+    }
+}
+
+impl Rain<'_, '_> {
+    /// Returns the index of the first instance that goes over the particles.
+    pub fn pack(&self, field: Entity, lists: &mut Lists) -> usize {
+        let Ok((field, params, members, message)) = self.fields.get(field) else {
+            return lists.instances.len();
+        };
+        let (now, projector) = (self.clock.now(), Projector::new(params, &self.clock));
+        let mut streaks: Vec<_> =
+            self.streaks.iter_many(members.into_iter().flat_map(Streaks::iter)).collect();
+        // The seed settles a tie, so that the order is the same in every process.
+        streaks.sort_unstable_by(|a, b| b.1.0.total_cmp(&a.1.0).then(a.0.seed.cmp(&b.0.seed)));
+
+        let mut before_near = lists.instances.len();
+        for &parts @ (streak, &depth, _, trail) in &streaks {
+            let first = lists.instances.len();
+            self.pack_cells(trail, lists);
+            lists.columns.push(self.column(parts, params, &now));
+            if let Some(picture) = &self.content.picture {
+                for (row, instance) in (trail.first_row()..).zip(&mut lists.instances[first..]) {
+                    let centre = projector.project(streak.position_of(row, params), depth).centre;
+                    instance.picture = (picture.light_at(centre, field.half_extent()) * 255.0) as u8;
+                }
+            }
+            if depth.0 >= PARTICLE_DEPTH {
+                before_near = lists.instances.len();
+            }
+        }
+        self.pack_message(message, lists);
+        if self.fade_times.0 {
+            for (streak, &depth, _, trail) in
+                streaks.into_iter().filter(|parts| fade_times::is_near(*parts.1))
+            {
+                for (row, &glyph) in (trail.first_row()..).zip(&trail.glyphs) {
+                    let seconds =
+                        f32::from(self.cells.get(glyph).1) / f32::from(u16::MAX) * self.settings.fade;
+                    let glyph = projector.project(streak.position_of(row, params), depth);
+                    fade_times::label(glyph, seconds, field, &self.content.atlas, lists);
+                }
+            }
+        }
+        before_near
+    }
+
+    fn pack_cells(&self, trail: &Trail, lists: &mut Lists) {
+        let column = lists.columns.len() as u32;
+        lists.instances.extend((trail.first_row()..trail.end_row).zip(&trail.glyphs).map(|(row, &glyph)| {
+            let (tile, fade) = self.cells.get(glyph);
+            Instance { column, row: row as i16, tile, fade, picture: u8::MAX, kind: Instance::RAIN }
+        }));
+        if trail.glyphs.back().is_some_and(|&last| self.heads.contains(last))
+            && let Some(head) = lists.instances.last_mut()
+        {
+            head.kind = Instance::HEAD;
+            if head.tile == BLANK_TILE {
+                head.tile = self.cells.tile_of(Glyph(0));
+            }
         }
     }
 
-    fn rain(&self, cell: Instance, glyph: u16, is_head: bool) -> Instance {
-        let tile = self.tiles.get(usize::from(glyph)).copied().unwrap_or_default();
-        Instance { headness: is_head.into(), tile, flags: cell.flags | self.mirrored, ..cell }
+    fn column(&self, (streak, &depth, opacity, _): StreakParts, params: &Params, now: &Moment) -> Column {
+        Column {
+            origin: streak.origin.into(),
+            distance: params.distance(depth.0),
+            cell: params.cell,
+            dimming: depth.dimming(params),
+            opacity: opacity.0,
+            blur: blur_at(depth, params, self.settings.depth_of_field / 100.0),
+            tint: tint_of(streak, depth, &self.settings),
+            fallen: streak.rows_fallen_by(now.fall),
+            cooling: (streak.step / COOLING_SECONDS).max(1.0 / COOLING_ROWS),
+            soft_rows: if streak.is_born_in_view { SOFT_TOP_ROWS } else { 0.0 },
+            seed: streak.seed as u32,
+        }
     }
 
-    fn mark(&self, mark: &MessageCell) -> Instance {
-        let lit = Instance { flags: Instance::ROUNDED, ..self.cell(mark.centre, mark.cell, mark.brightness) };
-        match mark.kind {
-            CellKind::Shade => {
-                Instance { cell: lit.cell * 1.6, brightness: 0.0, backing: SHADE * mark.brightness, ..lit }
-            }
-            CellKind::Letter(letter) => {
-                Instance { headness: 0.7, tile: self.atlas.tile_of(letter).unwrap_or_default(), ..lit }
-            }
-            CellKind::Rain { glyph, is_head } => self.rain(lit, glyph, is_head),
+    fn pack_message(&self, message: &MessageCells, lists: &mut Lists) {
+        for cell in &message.0 {
+            let (kind, tile, size) = match cell.kind {
+                CellKind::Shade => (Instance::SHADE, BLANK_TILE, 1.6),
+                CellKind::Letter(letter) => {
+                    (Instance::LETTER, self.content.atlas.tile_of(letter).unwrap_or_default(), 1.0)
+                }
+                CellKind::Rain { glyph, is_head } => (
+                    if is_head { Instance::HEAD } else { Instance::RAIN },
+                    self.cells.tile_of(Glyph(glyph)),
+                    1.0,
+                ),
+            };
+            lists.overlay(cell.centre, cell.cell * size, cell.brightness, kind, tile);
         }
     }
 }
 
-fn blur_at(Depth(depth): Depth, settings: &Settings) -> f32 {
-    if settings.layout == Layout::Flat {
-        return 0.0;
+/// A streak's place along the palette, from 0 to 1, where that does not vary from cell to cell.
+pub(super) fn tint_of(streak: &Streak, depth: Depth, settings: &Settings) -> f32 {
+    /// Few streaks are nearer than this, so the first color reaches to here.
+    const NEAR: f32 = 12.0;
+    let pick = (streak.seed >> 40) as u32;
+    match (settings.color_by, &settings.color) {
+        (ColorBy::Depth, _) => ((depth.0 - NEAR) / (FAR - NEAR)).clamp(0.0, 1.0),
+        (_, Palette::List(colors)) => (pick % colors.len() as u32) as f32 / (colors.len() - 1) as f32,
+        _ => pick as f32 / (1 << 24) as f32,
     }
-    let near = (1.0 - depth / FOCUS_DEPTH).max(0.0).powi(2) * NEAR_BLUR;
-    let far = ((depth - FOCUS_DEPTH) / FOCUS_DEPTH).clamp(0.0, 1.0).powi(2) * FAR_BLUR;
-    (near + far) * settings.depth_of_field / 100.0
 }

@@ -1,5 +1,7 @@
 //! The render passes, in schedules of their own so that none of Bevy's 2D passes run unasked.
 
+use std::ops::Range;
+
 use bevy::{
     core_pipeline::core_2d::main_transparent_pass_2d,
     ecs::system::SystemParam,
@@ -23,38 +25,32 @@ use super::{
 
 pub(super) fn plugin(app: &mut App) {
     // A pass gives `None` when it has nothing to do this frame.
+    let has_particles = |painter: Painter| painter.view().is_some_and(|(view, ..)| view.route.particles);
+    let particles = (main_transparent_pass_2d, draw_near_glyphs.map(drop)).chain().run_if(has_particles);
     app.sub_app_mut(RenderApp)
-        .add_systems(ScenePasses, (draw_glyphs.map(drop), main_transparent_pass_2d, finish.map(drop)).chain())
-        .add_systems(GlowPasses, (shrink.map(drop), soften.map(drop), bloom, finish.map(drop)).chain());
+        .add_systems(ScenePasses, (draw_glyphs.map(drop), particles, finish.map(drop)).chain())
+        .add_systems(GlowPasses, (draw_emission.map(drop), bloom, finish.map(drop)).chain());
 }
 
-fn draw_glyphs(painter: Painter, atlas: Res<AtlasTexture>, mut context: RenderContext) -> Option<()> {
+fn draw_glyphs(painter: Painter, mut context: RenderContext) -> Option<()> {
     let (view, scene, pipelines) = painter.view()?;
-    let (atlas, instances) = (atlas.view.as_ref()?, painter.frame.instances.buffer()?);
-    let target = if view.route.is_direct() { output_of(scene)? } else { scene.get_color_attachment() };
-    painter.pass(&mut context, "glyphs", pipelines.glyphs, target, [atlas, atlas], |pass| {
-        pass.set_vertex_buffer(0, *instances.slice(..));
-        pass.draw(0..4, view.instances.clone());
-    })
+    let mut target = if view.route.is_direct() { output_of(scene)? } else { scene.get_color_attachment() };
+    target.ops.load = LoadOp::Clear(view.background.into());
+    let end = if view.route.particles { view.first_near } else { view.instances.end };
+    painter.glyph_pass(&mut context, "glyphs", pipelines.glyphs, target, view.instances.start..end)
 }
 
-fn shrink(painter: Painter, mut context: RenderContext) -> Option<()> {
+fn draw_near_glyphs(painter: Painter, mut context: RenderContext) -> Option<()> {
     let (view, scene, pipelines) = painter.view()?;
-    let target = painter.targets.get(view.glow_camera?).ok()?.get_color_attachment();
-    let scene = scene.main_texture_view();
-    painter.pass(&mut context, "shrink", pipelines.shrink?, target, [scene, scene], whole_view)
+    let near = view.first_near..view.instances.end;
+    painter.glyph_pass(&mut context, "near_glyphs", pipelines.glyphs, scene.get_color_attachment(), near)
 }
 
-fn soften(painter: Painter, mut context: RenderContext) -> Option<()> {
+fn draw_emission(painter: Painter, mut context: RenderContext) -> Option<()> {
     let (view, _, pipelines) = painter.view()?;
-    let swap = painter.targets.get(view.glow_camera?).ok()?.post_process_write();
-    let target = RenderPassColorAttachment {
-        view: swap.destination,
-        depth_slice: None,
-        resolve_target: None,
-        ops: default(),
-    };
-    painter.pass(&mut context, "soften", pipelines.soften?, target, [swap.source; 2], whole_view)
+    let mut target = painter.targets.get(view.glow_camera?).ok()?.get_color_attachment();
+    target.ops.load = LoadOp::Clear(wgpu::Color::TRANSPARENT);
+    painter.glyph_pass(&mut context, "emission", pipelines.emission?, target, view.instances.clone())
 }
 
 fn finish(painter: Painter, mut context: RenderContext) -> Option<()> {
@@ -62,11 +58,9 @@ fn finish(painter: Painter, mut context: RenderContext) -> Option<()> {
     let last_camera = view.glow_camera.unwrap_or(view.camera);
     let glow = painter.targets.get(last_camera).ok().filter(|_| last_camera == painter.camera.0)?;
     let textures = [scene.main_texture_view(), glow.main_texture_view()];
-    painter.pass(&mut context, "finish", pipelines.finish?, output_of(scene)?, textures, whole_view)
-}
-
-fn whole_view(pass: &mut wgpu::RenderPass) {
-    pass.draw(0..3, 0..1);
+    painter.pass(&mut context, "finish", pipelines.finish?, output_of(scene)?, textures, |pass| {
+        pass.draw(0..3, 0..1)
+    })
 }
 
 fn output_of(scene: &ViewTarget) -> Option<RenderPassColorAttachment<'_>> {
@@ -81,6 +75,7 @@ struct Painter<'w, 's> {
     targets: Query<'w, 's, &'static ViewTarget>,
     view_pipelines: Query<'w, 's, &'static ViewPipelines>,
     pipelines: Res<'w, Pipelines>,
+    atlas: Res<'w, AtlasTexture>,
     cache: Res<'w, PipelineCache>,
 }
 
@@ -93,6 +88,21 @@ impl Painter<'_, '_> {
             .iter()
             .find(|view| [Some(view.camera), view.glow_camera].contains(&Some(self.camera.0)))?;
         Some((view, self.targets.get(view.camera).ok()?, self.view_pipelines.get(view.camera).ok()?))
+    }
+
+    fn glyph_pass(
+        &self,
+        context: &mut RenderContext,
+        label: &'static str,
+        pipeline: CachedRenderPipelineId,
+        target: RenderPassColorAttachment,
+        instances: Range<u32>,
+    ) -> Option<()> {
+        let (atlas, buffer) = (self.atlas.view.as_ref()?, self.frame.instances.buffer()?);
+        self.pass(context, label, pipeline, target, [atlas; 2], |pass| {
+            pass.set_vertex_buffer(0, *buffer.slice(..));
+            pass.draw(0..4, instances);
+        })
     }
 
     fn pass(
@@ -110,6 +120,7 @@ impl Painter<'_, '_> {
             &self.pipelines.sampler,
             first,
             second,
+            self.frame.columns.buffer()?.as_entire_binding(),
         ));
         let layout = self.cache.get_bind_group_layout(&self.pipelines.layout);
         let bind_group = context.render_device().create_bind_group(label, &layout, &bindings);
@@ -120,7 +131,7 @@ impl Painter<'_, '_> {
         let descriptor =
             RenderPassDescriptor { label: Some(label), color_attachments: &[Some(target)], ..default() };
         let mut pass = context.command_encoder().begin_render_pass(&descriptor);
-        // While the pipeline compiles, the pass still clears to black.
+        // While the pipeline compiles, the pass still clears.
         if let Some(pipeline) = self.cache.get_render_pipeline(pipeline) {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &*bind_group, &[view.look_offset]);

@@ -7,7 +7,7 @@ use bevy::{
     render::{
         GpuResourceAppExt, Render, RenderApp, RenderSystems,
         render_resource::{
-            binding_types::{sampler, texture_2d, uniform_buffer},
+            binding_types::{sampler, storage_buffer_read_only_sized, texture_2d, uniform_buffer},
             *,
         },
         renderer::RenderDevice,
@@ -15,14 +15,17 @@ use bevy::{
     },
 };
 
-use super::extract::{FrameData, Look, ViewData};
+use super::{
+    extract::{FrameData, ViewData},
+    look::Look,
+};
 
 const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 const SHADERS: [(&str, &str); 5] = [
     ("look.wgsl", include_str!("../../shaders/look.wgsl")),
+    ("cell.wgsl", include_str!("../../shaders/cell.wgsl")),
     ("glyph.wgsl", include_str!("../../shaders/glyph.wgsl")),
-    ("shrink.wgsl", include_str!("../../shaders/shrink.wgsl")),
-    ("soften.wgsl", include_str!("../../shaders/soften.wgsl")),
+    ("emission.wgsl", include_str!("../../shaders/emission.wgsl")),
     ("finish.wgsl", include_str!("../../shaders/finish.wgsl")),
 ];
 
@@ -41,15 +44,14 @@ struct Shaders([Handle<Shader>; 5]);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Pass {
-    Glyphs { halo: bool },
-    Shrink,
-    Soften,
+    Glyphs { halo: bool, blur: bool, direct: bool },
+    Emission,
     Finish { glow: bool, tube: bool },
 }
 
 #[derive(Resource)]
 pub(super) struct Pipelines {
-    /// Every pass binds the look, a sampler and two textures.
+    /// Every pass binds the look, a sampler, two textures and the columns.
     pub layout: BindGroupLayoutDescriptor,
     pub sampler: Sampler,
     shaders: Shaders,
@@ -59,8 +61,13 @@ pub(super) struct Pipelines {
 impl FromWorld for Pipelines {
     fn from_world(world: &mut World) -> Self {
         let texture = texture_2d(TextureSampleType::Float { filterable: true });
-        let bindings =
-            (uniform_buffer::<Look>(true), sampler(SamplerBindingType::Filtering), texture, texture);
+        let bindings = (
+            uniform_buffer::<Look>(true),
+            sampler(SamplerBindingType::Filtering),
+            texture,
+            texture,
+            storage_buffer_read_only_sized(false, None),
+        );
         Self {
             layout: BindGroupLayoutDescriptor::new(
                 "rain_layout",
@@ -82,18 +89,21 @@ impl SpecializedRenderPipeline for Pipelines {
     type Key = (Pass, TextureFormat);
 
     fn specialize(&self, (pass, format): Self::Key) -> RenderPipelineDescriptor {
-        let Shaders([_, glyph, shrink, soften, finish]) = &self.shaders;
+        let Shaders([_, _, glyph, emission, finish]) = &self.shaders;
         let (label, shader, switches) = match pass {
-            Pass::Glyphs { halo } => ("glyphs", glyph, vec![("HALO", halo)]),
-            Pass::Shrink => ("shrink", shrink, vec![]),
-            Pass::Soften => ("soften", soften, vec![]),
+            Pass::Glyphs { halo, blur, direct } => (
+                "glyphs",
+                glyph,
+                vec![("HALO", halo), ("BLUR", blur), ("DIRECT", direct), ("PLAIN", direct && !blur)],
+            ),
+            Pass::Emission => ("emission", emission, vec![]),
             Pass::Finish { glow, tube } => ("finish", finish, vec![("GLOW", glow), ("TUBE", tube)]),
         };
         let shader_defs: Vec<_> =
             switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()).collect();
         let (vertex, blend) = match pass {
-            Pass::Glyphs { .. } => {
-                let attributes = [VertexFormat::Float32x4, VertexFormat::Float32x3, VertexFormat::Uint16x2];
+            Pass::Glyphs { .. } | Pass::Emission => {
+                let attributes = [VertexFormat::Uint32x3];
                 let buffers =
                     vec![VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, attributes)];
                 let vertex = VertexState {
@@ -104,7 +114,7 @@ impl SpecializedRenderPipeline for Pipelines {
                 };
                 (vertex, Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING))
             }
-            _ => (self.fullscreen.to_vertex_state(), None),
+            Pass::Finish { .. } => (self.fullscreen.to_vertex_state(), None),
         };
         RenderPipelineDescriptor {
             label: Some(label.into()),
@@ -126,8 +136,7 @@ impl SpecializedRenderPipeline for Pipelines {
 #[derive(Component)]
 pub(super) struct ViewPipelines {
     pub glyphs: CachedRenderPipelineId,
-    pub shrink: Option<CachedRenderPipelineId>,
-    pub soften: Option<CachedRenderPipelineId>,
+    pub emission: Option<CachedRenderPipelineId>,
     pub finish: Option<CachedRenderPipelineId>,
 }
 
@@ -145,9 +154,11 @@ fn prepare_pipelines(
         let mut variant = |pass, format| variants.specialize(&cache, &pipelines, (pass, format));
         let canvas = if route.is_direct() { output } else { target.main_texture_format() };
         commands.entity(camera).insert(ViewPipelines {
-            glyphs: variant(Pass::Glyphs { halo: route.halo }, canvas),
-            shrink: route.bloom.then(|| variant(Pass::Shrink, HDR_FORMAT)),
-            soften: route.bloom.then(|| variant(Pass::Soften, HDR_FORMAT)),
+            glyphs: variant(
+                Pass::Glyphs { halo: route.halo, blur: route.blur, direct: route.is_direct() },
+                canvas,
+            ),
+            emission: route.bloom.then(|| variant(Pass::Emission, HDR_FORMAT)),
             finish: (!route.is_direct())
                 .then(|| variant(Pass::Finish { glow: route.bloom, tube: route.tube }, output)),
         });

@@ -30,16 +30,14 @@ impl Progress {
     }
 }
 
-fn count_complete_frames(
+pub(super) fn count_complete_frames(
     progress: Res<Progress>,
     frame: Res<FrameData>,
     drawn: Query<(&ViewTarget, &ViewPipelines)>,
     cache: Res<PipelineCache>,
 ) {
     let was_drawn = |(target, pipelines): (&ViewTarget, &ViewPipelines)| {
-        let mut used = [Some(pipelines.glyphs), pipelines.shrink, pipelines.soften, pipelines.finish]
-            .into_iter()
-            .flatten();
+        let mut used = [Some(pipelines.glyphs), pipelines.emission, pipelines.finish].into_iter().flatten();
         target.needs_present() && used.all(|pipeline| cache.get_render_pipeline(pipeline).is_some())
     };
     let is_complete = !frame.views.is_empty()

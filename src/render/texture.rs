@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use bevy::{
     prelude::*,
     render::{
-        Extract, GpuResourceAppExt, RenderApp,
+        Extract, RenderApp,
         render_resource::*,
         renderer::{RenderDevice, RenderQueue},
     },
@@ -17,7 +17,7 @@ use crate::content::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.sub_app_mut(RenderApp).init_gpu_resource::<AtlasTexture>().add_systems(ExtractSchedule, upload_atlas);
+    app.sub_app_mut(RenderApp).init_resource::<AtlasTexture>().add_systems(ExtractSchedule, upload_atlas);
 }
 
 #[derive(Resource, Default)]
@@ -39,7 +39,7 @@ fn upload_atlas(
     let tiles = &content.atlas.tiles;
     let columns = tiles.len().isqrt() + 1;
     let (width, height) = (columns * TILE, tiles.len().div_ceil(columns) * TILE);
-    let mut texels = vec![0; width * height];
+    let mut texels = vec![[0; 2]; width * height];
     for (index, tile) in tiles.iter().enumerate() {
         let corner = index / columns * TILE * width + index % columns * TILE;
         for (y, row) in tile.chunks(TILE).enumerate() {
@@ -52,10 +52,10 @@ fn upload_atlas(
         mip_level_count: 1,
         sample_count: 1,
         dimension: TextureDimension::D2,
-        format: TextureFormat::R8Unorm,
+        format: TextureFormat::Rg8Unorm,
         usage: TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     };
-    let texture = device.create_texture_with_data(&queue, &descriptor, default(), &texels);
+    let texture = device.create_texture_with_data(&queue, &descriptor, default(), texels.as_flattened());
     *uploaded = AtlasTexture { source, view: Some(texture.create_view(&default())) };
 }

@@ -1,6 +1,6 @@
 //! A view is a camera that shows a rectangle of a field: a window, a thumbnail or an export.
 
-use bevy::{camera::ScalingMode, prelude::*, render::camera::CameraRenderGraph};
+use bevy::{camera::Hdr, prelude::*, render::camera::CameraRenderGraph};
 
 use super::{CameraOrder, GlowTier, ScenePasses, ViewSystems};
 use crate::{
@@ -9,13 +9,14 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (frame_views, choose_routes).in_set(ViewSystems));
+    app.add_systems(Update, choose_routes.in_set(ViewSystems));
 }
 
 /// Spawn it with a `RenderTarget`.
 #[derive(Component, Clone, Copy, PartialEq)]
 #[require(
     Camera2d,
+    Hdr,
     Camera { order: CameraOrder::Scene as isize, ..default() },
     CameraRenderGraph::new(ScenePasses),
     Msaa::Off,
@@ -42,7 +43,8 @@ pub(super) struct Route {
     /// The glyph shader gives the glow.
     pub halo: bool,
     pub tube: bool,
-    particles: bool,
+    pub blur: bool,
+    pub particles: bool,
 }
 
 impl Route {
@@ -62,30 +64,11 @@ pub(super) fn choose_routes(
         bloom: glows && !is_low,
         halo: glows && is_low,
         tube: settings.scanlines + settings.curvature + settings.vignette > 0.0,
+        blur: settings.depth_of_field > 0.0,
         particles: settings.particles,
     };
     for (view, mut route) in &mut views {
         let wanted = if fields.contains(view.field) { wanted } else { Route::default() };
         route.set_if_neq(wanted);
     }
-}
-
-/// Makes world units the field's own, for the particles.
-fn frame_views(mut views: Query<(Ref<View>, &mut Projection, &mut Transform)>, fields: Query<Ref<Field>>) {
-    for (view, mut projection, mut transform) in &mut views {
-        let Ok(field) = fields.get(view.field) else { continue };
-        if view.is_changed() || field.is_changed() {
-            let area = view.area.as_rect();
-            let [width, height] = (area.size() / field.scale).to_array();
-            let scaling_mode = ScalingMode::Fixed { width, height };
-            *projection =
-                OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() }.into();
-            transform.translation = to_world((area.center() - field.size / 2.0) / field.scale);
-        }
-    }
-}
-
-/// Bevy's y points up.
-pub(super) fn to_world(point: Vec2) -> Vec3 {
-    Vec3::new(point.x, -point.y, 0.0)
 }

@@ -3,7 +3,9 @@
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_DENSITY, Setting, Settings, choices::Preset, layers::Layers};
+use super::{MAX_DENSITY, Setting, Settings, choices::Preset, layers::Layers, table::MAX_ZOOM};
+
+const ZOOM_PER_NOTCH: f32 = 0.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
@@ -14,6 +16,8 @@ pub enum Change {
     },
     Denser,
     Sparser,
+    /// By this many notches of the mouse wheel.
+    Zoom(i32),
     NextColor,
     ToggleParticles,
     ChoosePreset(Preset),
@@ -57,6 +61,10 @@ impl Layers {
             }
             Change::Denser => self.set_density(now.density + 1)?,
             Change::Sparser => self.set_density(now.density - 1)?,
+            Change::Zoom(notches) => {
+                let zoom = ((now.zoom / ZOOM_PER_NOTCH).round() + *notches as f32) * ZOOM_PER_NOTCH;
+                format!("Zoom {}", self.set("zoom", zoom.clamp(0.0, MAX_ZOOM))?)
+            }
             Change::NextColor => format!("Color: {}", self.set("color", now.color.next_scheme())?),
             Change::ToggleParticles => {
                 format!("Particles {}", self.set("particles", if now.particles { "off" } else { "on" })?)

@@ -13,6 +13,22 @@ pub enum Preset {
     Crt,
     Downpour,
     Calm,
+    Flight,
+    Neon,
+    Operator,
+    Ember,
+    Paper,
+    Rainbow,
+}
+
+/// In the order that `shaders/cell.wgsl` numbers them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum ColorBy {
+    Streak,
+    Brightness,
+    Depth,
+    Across,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames, Serialize, Deserialize)]

@@ -4,30 +4,39 @@ use std::{collections::BTreeSet, fmt, str::FromStr};
 
 pub const MAX_GLYPHS: usize = 1024;
 
-/// Voiced forms have no half-width code points. The built-in font draws these in one cell.
-const KATAKANA: &str = "ｦｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀﾁﾂﾃﾄﾅﾆﾇﾈﾉﾊﾋﾌﾍﾎﾏﾐﾑﾒﾓﾔﾕﾖﾗﾘﾙﾚﾛﾜﾝ\
-                        ガギグゲゴザジズゼゾダヂヅデドバビブベボパピプペポ";
+const KATAKANA: &str = "ｦｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀﾁﾂﾃﾄﾅﾆﾇﾈﾉﾊﾋﾌﾍﾎﾏﾐﾑﾒﾓﾔﾕﾖﾗﾘﾙﾚﾛﾜﾝ";
+/// These have no half-width code points. The built-in font draws each in one cell.
+const VOICED: &str = "ガギグゲゴザジズゼゾダヂヅデドバビブベボパピプペポ";
+const FILM_SIGNS: &str = "0123456789Z:=*+-<>|\"";
+/// Among the film's 66 glyphs, these make 3% of cells blank.
+const FILM_BLANKS: usize = 2;
 const LATIN: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GlyphSet {
     spelling: String,
-    /// Distinct, and never empty.
+    /// Distinct but for blanks, and never empty.
     characters: Vec<char>,
 }
 
 impl GlyphSet {
-    pub const NAMES: &[&str] = &["matrix", "katakana", "latin", "binary", "hex", "dna"];
+    pub const NAMES: &[&str] = &["matrix", "film", "katakana", "latin", "binary", "hex", "dna"];
 
     pub fn characters(&self) -> &[char] {
         &self.characters
     }
 
-    fn new(text: &str) -> Self {
+    /// How much to add to each side of a stroke, in cells.
+    pub fn extra_weight(&self) -> f32 {
+        if self.spelling == "film" { 0.008 } else { 0.0 }
+    }
+
+    pub(super) fn named(text: &str) -> Self {
         let name = text.to_lowercase();
         let (spelling, parts): (&str, &[&str]) = match name.as_str() {
-            "matrix" => (&name, &[KATAKANA, LATIN]),
-            "katakana" => (&name, &[KATAKANA]),
+            "matrix" => (&name, &[KATAKANA, VOICED, LATIN]),
+            "film" => (&name, &[KATAKANA, FILM_SIGNS]),
+            "katakana" => (&name, &[KATAKANA, VOICED]),
             "latin" => (&name, &[LATIN]),
             "binary" => (&name, &["01"]),
             "hex" => (&name, &["0123456789ABCDEF"]),
@@ -35,13 +44,14 @@ impl GlyphSet {
             _ => (text, &[text]),
         };
         let distinct: BTreeSet<char> = parts.concat().chars().filter(|c| !c.is_whitespace()).collect();
-        Self { spelling: spelling.into(), characters: distinct.into_iter().collect() }
+        let blanks = std::iter::repeat_n(' ', if spelling == "film" { FILM_BLANKS } else { 0 });
+        Self { spelling: spelling.into(), characters: distinct.into_iter().chain(blanks).collect() }
     }
 }
 
 impl Default for GlyphSet {
     fn default() -> Self {
-        Self::new("matrix")
+        Self::named("matrix")
     }
 }
 
@@ -49,7 +59,7 @@ impl FromStr for GlyphSet {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let set = Self::new(text.trim());
+        let set = Self::named(text.trim());
         match set.characters.len() {
             0 => Err(format!("give at least one character, or one of {}", Self::NAMES.join(", "))),
             1..=MAX_GLYPHS => Ok(set),

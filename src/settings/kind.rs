@@ -5,7 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::{
     choices::Preset,
     glyph_set::GlyphSet,
-    paint::Paint,
+    palette::{MAX_COLORS, Palette},
     range::{Range, Spacing, Unit},
     spelling::{compose, did_you_mean, standard_word, switch_word},
 };
@@ -20,7 +20,9 @@ pub enum Kind {
     Switch,
     Choice(&'static [&'static str]),
     Look,
+    Palette,
     Paint,
+    Solid,
     Glyphs,
     Message,
     /// A path, or nothing.
@@ -55,7 +57,11 @@ impl Kind {
                 let presets: Vec<String> = Preset::ALL.iter().map(Preset::to_string).collect();
                 format!("{} or a look of your own", presets.join(", "))
             }
-            Self::Paint => format!("{}, a CSS name or hex", Paint::scheme_names().join(", ")),
+            Self::Palette => {
+                format!("{}, a CSS color, or a list of up to {MAX_COLORS}", Palette::NAMES.join(", "))
+            }
+            Self::Paint => "a CSS color, amber or cycle".into(),
+            Self::Solid => "a CSS color or amber".into(),
             Self::Glyphs => format!("{} or your own characters", GlyphSet::NAMES.join(", ")),
             Self::Message => format!("up to {MAX_MESSAGE_CHARS} characters"),
             Self::File => "a file".into(),
@@ -81,7 +87,7 @@ impl Kind {
                 );
                 Ok(word)
             }
-            Self::Look | Self::Paint => Ok(text.into()),
+            Self::Look | Self::Palette | Self::Paint | Self::Solid => Ok(text.into()),
             Self::Glyphs => Ok(compose(text)),
             Self::Message => tidy_message(text),
             Self::File => {

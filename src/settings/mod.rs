@@ -12,6 +12,7 @@ pub mod looks;
 pub mod manual;
 pub mod overrides;
 pub mod paint;
+pub mod palette;
 mod presets;
 pub mod range;
 pub mod save;
@@ -44,6 +45,7 @@ pub struct Setting {
 pub enum Group {
     Looks,
     Rain,
+    Camera,
     Color,
     Effects,
     Content,

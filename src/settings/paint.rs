@@ -4,48 +4,88 @@ use std::{fmt, str::FromStr};
 
 use bevy::color::{ColorToPacked, Hsva, Mix, Srgba};
 
-use super::spelling::did_you_mean;
+use super::{palette::Palette, spelling::did_you_mean};
 
+/// In the order of the C key. These names win over CSS's.
+const SCHEMES: [(&str, Solid); 4] = [
+    ("green", Solid([0, 255, 100])),
+    ("blue", Solid([0, 100, 255])),
+    ("red", Solid([255, 50, 50])),
+    ("amber", Solid([255, 191, 0])),
+];
+
+/// One color that never changes, in sRGB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Solid(pub [u8; 3]);
+
+/// One color at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paint {
-    /// sRGB.
-    Fixed([u8; 3]),
-    /// Passes through the fixed schemes in turn.
+    Fixed(Solid),
+    /// Passes through the schemes in turn.
     Cycle,
 }
 
-impl Paint {
-    pub const GREEN: Self = Self::Fixed([0, 255, 100]);
-    pub const WHITE: Self = Self::Fixed([255; 3]);
-    /// In the order of the C key. These names win over CSS's.
-    pub const SCHEMES: [(&str, Self); 5] = [
-        ("green", Self::GREEN),
-        ("blue", Self::Fixed([0, 100, 255])),
-        ("red", Self::Fixed([255, 50, 50])),
-        ("amber", Self::Fixed([255, 191, 0])),
-        ("cycle", Self::Cycle),
-    ];
+impl Solid {
+    pub const BLACK: Self = Self([0; 3]);
+    pub const WHITE: Self = Self([255; 3]);
+}
 
-    pub fn scheme_names() -> [&'static str; 5] {
-        Self::SCHEMES.map(|(name, _)| name)
+impl Paint {
+    pub const GREEN: Self = Self::Fixed(SCHEMES[0].1);
+
+    pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
+        Self::Fixed(Solid([red, green, blue]))
     }
 
-    pub fn next_scheme(self) -> Self {
-        let index = Self::SCHEMES.iter().position(|&(_, scheme)| scheme == self);
-        Self::SCHEMES[index.map_or(0, |index| (index + 1) % Self::SCHEMES.len())].1
+    pub(super) fn next_scheme(self) -> Self {
+        match SCHEMES.iter().position(|&(_, scheme)| Self::Fixed(scheme) == self) {
+            Some(index) => SCHEMES.get(index + 1).map_or(Self::Cycle, |&(_, next)| Self::Fixed(next)),
+            None => Self::GREEN,
+        }
     }
 
     /// The color at `phase`, from 0 to 1, of the cycle.
     pub fn at(self, phase: f32) -> Srgba {
-        const STOPS: usize = 4;
         match self {
-            Self::Fixed(rgb) => Srgba::from_u8_array_no_alpha(rgb),
+            Self::Fixed(color) => color.into(),
             Self::Cycle => {
-                let along = phase * STOPS as f32;
-                let stop =
-                    |ahead: usize| Hsva::from(Self::SCHEMES[(along as usize + ahead) % STOPS].1.at(0.0));
+                let along = phase * SCHEMES.len() as f32;
+                let stop = |ahead: usize| {
+                    Hsva::from(Srgba::from(SCHEMES[(along as usize + ahead) % SCHEMES.len()].1))
+                };
                 // Turning the hue keeps it vivid, where mixing RGB would pass through mud.
                 stop(0).mix(&stop(1), along.fract()).into()
+            }
+        }
+    }
+}
+
+impl From<Solid> for Srgba {
+    fn from(Solid(rgb): Solid) -> Self {
+        Self::from_u8_array_no_alpha(rgb)
+    }
+}
+
+impl FromStr for Solid {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let word = text.trim().to_lowercase();
+        if let Some(&(_, scheme)) = SCHEMES.iter().find(|(name, _)| *name == word) {
+            return Ok(scheme);
+        }
+        let css = csscolorparser::parse(&word).or_else(|_| csscolorparser::parse(&word.replace(' ', "")));
+        match css.map(|color| color.to_rgba8()) {
+            Ok([red, green, blue, 255]) => Ok(Self([red, green, blue])),
+            Ok(_) => Err(format!("{text:?} is see-through; use a solid color such as \"#00ff64\"")),
+            Err(_) if Palette::NAMES.contains(&word.as_str()) => {
+                Err(format!("{word} is for `color` by itself, not in a list or here; use a CSS name or hex"))
+            }
+            Err(_) => {
+                let css_names = csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str());
+                let meant = did_you_mean(&word, css_names.chain(Palette::NAMES));
+                Err(format!("{text:?} is not a CSS color name, amber, or hex like \"#00ff64\"{meant}"))
             }
         }
     }
@@ -55,32 +95,29 @@ impl FromStr for Paint {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let word = text.trim().to_lowercase();
-        if let Some(&(_, scheme)) = Self::SCHEMES.iter().find(|(name, _)| *name == word) {
-            return Ok(scheme);
+        if text.trim().eq_ignore_ascii_case("cycle") {
+            Ok(Self::Cycle)
+        } else {
+            text.parse().map(Self::Fixed)
         }
-        let css = csscolorparser::parse(&word).or_else(|_| csscolorparser::parse(&word.replace(' ', "")));
-        match css.map(|color| color.to_rgba8()) {
-            Ok([red, green, blue, 255]) => Ok(Self::Fixed([red, green, blue])),
-            Ok(_) => Err(format!("{text:?} is see-through; use a solid color such as \"#00ff64\"")),
-            Err(_) => {
-                let css_names = csscolorparser::NAMED_COLORS.keys().map(|name| name.as_str());
-                let meant = did_you_mean(&word, css_names.chain(Self::scheme_names()));
-                Err(format!(
-                    "{text:?} is not one of {}, a CSS name or hex like \"#00ff64\"{meant}",
-                    Self::scheme_names().join(", ")
-                ))
-            }
+    }
+}
+
+impl fmt::Display for Solid {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut named = SCHEMES.into_iter().chain([("white", Self::WHITE), ("black", Self::BLACK)]);
+        match named.find(|(_, color)| color == self) {
+            Some((name, _)) => formatter.write_str(name),
+            None => formatter.write_str(&Srgba::from(*self).to_hex().to_lowercase()),
         }
     }
 }
 
 impl fmt::Display for Paint {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let mut named = Self::SCHEMES.into_iter().chain([("white", Self::WHITE)]);
-        match named.find(|(_, paint)| paint == self) {
-            Some((name, _)) => formatter.write_str(name),
-            None => formatter.write_str(&self.at(0.0).to_hex().to_lowercase()),
+        match self {
+            Self::Fixed(color) => color.fmt(formatter),
+            Self::Cycle => formatter.write_str("cycle"),
         }
     }
 }

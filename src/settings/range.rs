@@ -23,6 +23,7 @@ pub enum Unit {
     Times,
     Percent,
     Seconds,
+    Degrees,
     PerSecond,
 }
 
@@ -46,6 +47,7 @@ impl Unit {
             Self::Times => "TIMES",
             Self::Percent => "PERCENT",
             Self::Seconds => "SECONDS",
+            Self::Degrees => "DEGREES",
             Self::PerSecond => "PER_SECOND",
         }
     }
@@ -67,6 +69,7 @@ impl Unit {
             Self::Percent => "%",
             Self::Times => "x",
             Self::Seconds => "s",
+            Self::Degrees => "°",
             Self::FramesPerSecond | Self::Level | Self::Cells | Self::PerSecond => "",
         }
     }
@@ -102,6 +105,6 @@ impl Range {
             return Ok(FrameRate::new(number.into()).to_string().parse()?);
         }
         // Minus zero would not read back as a whole number.
-        Ok(number.abs())
+        Ok(number + 0.0)
     }
 }

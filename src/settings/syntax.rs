@@ -62,9 +62,10 @@ fn explain_value(setting: &Setting, typed: &str) -> Option<Error> {
     })
 }
 
-/// A `#` that starts a value is a hex color, and one within a message's word is text.
+/// A `#` that starts a value or follows a comma is a hex color, and one within a message's word is text.
 fn split_comment<'a>(setting: &Setting, typed: &'a str) -> (&'a str, &'a str) {
     let mark = if matches!(setting.kind, Kind::Message | Kind::File) { " # " } else { " #" };
-    let (value, comment) = typed.split_at(typed.find(mark).unwrap_or(typed.len()));
+    let mut marks = typed.match_indices(mark).map(|(at, _)| at).filter(|&at| !typed[..at].ends_with(','));
+    let (value, comment) = typed.split_at(marks.next().unwrap_or(typed.len()));
     (value.trim_end(), comment)
 }

@@ -6,15 +6,17 @@ use strum::VariantNames;
 
 use super::{
     Group, Setting,
-    choices::{ClockFormat, Gpu, Layout, Monitors, Preset, Quality},
+    choices::{ClockFormat, ColorBy, Gpu, Layout, Monitors, Preset, Quality},
     glyph_set::GlyphSet,
     kind::Kind,
     looks::LookName,
-    paint::Paint,
+    paint::{Paint, Solid},
+    palette::Palette,
     range::Unit::*,
 };
 
 pub const MAX_DENSITY: u32 = 10;
+pub(super) const MAX_ZOOM: f32 = 10.0;
 
 macro_rules! settings {
     ($($group:ident { $(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $kind:expr;)* })*) => {
@@ -57,8 +59,6 @@ settings! {
         streak_scale: f32 = 1.0, Kind::factor(1.0, 100.0);
         /// How fast the heads fall
         speed: f32 = 1.0, Kind::factor(0.1, 10.0);
-        /// How fast the camera advances through the 100 units of depth; 0 stops it
-        zoom: f32 = 2.0, Kind::number(PerSecond, 0.0, 10.0, 0.1);
         /// Average length of a streak's fully bright part; 0 fades from the head
         trail: u32 = 20, Kind::whole(Cells, 0, 100);
         /// How long a glyph takes to fade to black
@@ -68,11 +68,29 @@ settings! {
         /// Size of the glyphs
         glyph_size: f32 = 1.0, Kind::number(Times, 0.5, 4.0, 0.05);
     }
+    Camera {
+        /// How fast the camera advances through the 100 units of depth; 0 stops it
+        zoom: f32 = 2.0, Kind::number(PerSecond, 0.0, MAX_ZOOM, 0.1);
+        /// How near the streaks come; at 100, glyphs a fifth of the screen high drift past
+        nearness: f32 = 0.0, Kind::percent(0.0, 100.0);
+        /// Looks up into the rain, or down if negative
+        pitch: f32 = 0.0, Kind::number(Degrees, -35.0, 35.0, 1.0);
+        /// Leans the rain so that it falls to the right; at 180 it rises
+        slant: f32 = 0.0, Kind::number(Degrees, -180.0, 180.0, 3.0);
+        /// How far the view slowly wanders
+        wander: f32 = 0.0, Kind::percent(0.0, 100.0);
+        /// Blurs the nearest and the farthest streaks
+        depth_of_field: f32 = 0.0, Kind::percent(0.0, 100.0);
+    }
     Color {
-        /// Color of the rain
-        color: Paint = Paint::GREEN, Kind::Paint;
+        /// Color of the rain; one too close to the background is moved until it shows
+        color: Palette = Palette::One(Paint::GREEN), Kind::Palette;
+        /// Spreads a list or the rainbow: by streak, dim to bright, near to far, or left to right
+        color_by: ColorBy = ColorBy::Streak, Kind::Choice(ColorBy::VARIANTS);
         /// Color of each streak's leading glyph
-        head_color: Paint = Paint::WHITE, Kind::Paint;
+        head_color: Paint = Paint::Fixed(Solid::WHITE), Kind::Paint;
+        /// Color behind the rain; on a light one, the rain is ink
+        background: Solid = Solid::BLACK, Kind::Solid;
         /// Brightness of the whole picture
         brightness: f32 = 100.0, Kind::percent(10.0, 100.0);
         /// How far the brightest glyphs pale towards the head's color
@@ -83,8 +101,8 @@ settings! {
         glow: f32 = 100.0, Kind::percent(0.0, 300.0);
         /// Width of the glow
         glow_size: f32 = 1.0, Kind::number(Times, 0.5, 4.0, 0.1);
-        /// Blurs the nearest and the farthest streaks
-        depth_of_field: f32 = 0.0, Kind::percent(0.0, 100.0);
+        /// How much glyphs differ in brightness
+        variation: f32 = 0.0, Kind::percent(0.0, 100.0);
         /// Sparks from near heads, and drifting dust
         particles: bool = false, Kind::Switch;
         /// Darkness of a tube's scanlines

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::schedule::ScheduleLabel,
+    prelude::*,
+    render::{Render, RenderApp, RenderScheduleOrder},
+};
 use bevy_framepace::{FramepacePlugin, FramepaceSettings, Limiter};
 
 pub use super::governor::UnwatchedSoftware;
@@ -11,13 +15,20 @@ use super::{
     governor::{self, Governor, Step},
     pace::Pace,
 };
-use crate::settings::Settings;
+use crate::{render::detach::add_detached, settings::Settings};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((FramepacePlugin, governor::plugin))
+    // A steady frame skips the schedule that the limiter would be in.
+    let limiter = add_detached(app, FramepacePlugin, Render);
+    let render_app = app.sub_app_mut(RenderApp).add_systems(Limit, limiter);
+    render_app.world_mut().resource_mut::<RenderScheduleOrder>().labels.push(Limit.intern());
+    app.add_plugins(governor::plugin)
         .insert_resource(Pace::new(None, None, Step::Full))
         .add_systems(Update, set_pace.in_set(SurfaceSystems::Pace));
 }
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct Limit;
 
 /// While its entity lives, a lower `fps` setting is raised to this.
 #[derive(Component)]

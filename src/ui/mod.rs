@@ -26,7 +26,7 @@ use bevy::{
 use crate::{
     control::{ControlSystems, Request, input::PanelOpen},
     rain::RainSystems,
-    render::{ShowFadeTimes, ViewSystems},
+    render::{ShowFadeTimes, ViewSystems, steady::NeedsEngine},
     settings::change::Change,
     surface::window::drag::BlocksDrag,
 };
@@ -86,6 +86,7 @@ struct OverlaySystems;
 
 /// The root of something on screen.
 #[derive(Component, Default)]
+#[require(NeedsEngine)]
 struct Overlay;
 
 /// A card, which takes presses of the mouse.

@@ -13,6 +13,7 @@ use super::OverlaySystems;
 use crate::{
     control::{Request, notice::Notice},
     platform::files::png_bytes,
+    render::steady::NeedsEngine,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,7 +27,7 @@ fn take_screenshot(
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     if requests.read().filter(|request| **request == Request::Screenshot).count() > 0 {
-        commands.spawn(Screenshot::primary_window()).observe(report);
+        commands.spawn((Screenshot::primary_window(), NeedsEngine)).observe(report);
     }
     if !pending.is_empty() {
         redraw.write(RequestRedraw);

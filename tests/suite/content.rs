@@ -50,6 +50,7 @@ fn png(image: impl Into<image::DynamicImage>) -> Vec<u8> {
 fn each_glyph_set_falls_in_full() {
     for (set, count) in [
         ("matrix", 133),
+        ("film", 68),
         ("Katakana", 71),
         ("latin", 62),
         ("binary", 2),

@@ -27,7 +27,7 @@ fn first_frame(home: &Home, name: &str) -> RgbaImage {
     image::open(home.path("decoded.png")).unwrap().into_rgba8()
 }
 
-fn over(image: &RgbaImage, backdrop: u8) -> Frame {
+pub fn over(image: &RgbaImage, backdrop: u8) -> Frame {
     let mut canvas = RgbaImage::from_pixel(
         image.width(),
         image.height(),
@@ -109,7 +109,15 @@ fn the_frame_after_a_loops_last_is_its_first() {
         assert_eq!(String::from_utf8_lossy(&notices).contains("Particles"), has_particles);
         let frames: Vec<Frame> = home.list("").iter().map(|name| Frame::open(home.path(name))).collect();
         home.succeeds(&format!("render next.png {looped} --at 2.1"));
-        assert!(frames.len() == 21 && frames.iter().all(|frame| frame.light() > 2.0), "{preset}");
+        assert!(
+            frames.len() == 21
+                && frames.iter().all(|frame| frame
+                    .clone()
+                    .against(crate::support::settings(&format!("preset={preset}")).background.0)
+                    .light()
+                    > 2.0),
+            "{preset}"
+        );
         assert!(Frame::open(home.path("next.png")).difference(&frames[0]) < 0.001, "{preset}");
         let largest_step = frames.windows(2).map(|pair| pair[0].difference(&pair[1])).fold(0.0, f64::max);
         assert!(

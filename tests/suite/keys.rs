@@ -4,6 +4,8 @@ use bevy::{
     input::{
         ButtonState,
         keyboard::{Key, KeyCode::*, KeyboardInput},
+        mouse::{MouseScrollUnit, MouseWheel},
+        touch::TouchPhase,
     },
     prelude::*,
 };
@@ -64,6 +66,31 @@ fn hotkeys_work_on_other_layouts_the_numpad_and_caps_lock() {
     ] {
         assert_eq!(requests([key.clone()], false), Vec::from_iter(expected), "{layout}: {key:?}");
     }
+}
+
+#[test]
+fn the_wheel_changes_the_zoom_by_whole_notches() {
+    let mut app = App::new();
+    app.add_plugins((bevy::input::InputPlugin, InputPlugin));
+    let mut turn = |unit, y| {
+        app.world_mut().write_message(MouseWheel {
+            unit,
+            x: 0.0,
+            y,
+            window: Entity::PLACEHOLDER,
+            phase: TouchPhase::Moved,
+        });
+        app.update();
+        app.world_mut().resource_mut::<Messages<Request>>().drain().collect::<Vec<_>>()
+    };
+    assert_eq!(turn(MouseScrollUnit::Line, -2.0), [Change(Zoom(-2))]);
+    assert_eq!(
+        [60.0, 60.0].map(|pixels| turn(MouseScrollUnit::Pixel, pixels)),
+        [vec![], vec![Change(Zoom(1))]]
+    );
+    let mut layers = matrix_rain::settings::layers::Layers::default();
+    let captions = [1, -99, 99].map(|notches| layers.apply(&Zoom(notches)).unwrap().unwrap());
+    assert_eq!(captions, ["Zoom 2.5", "Zoom 0", "Zoom 10"]);
 }
 
 #[test]

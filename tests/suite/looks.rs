@@ -174,6 +174,7 @@ fn any_step() -> impl Strategy<Value = Step> {
             ("density", "5"),
             ("density", "8"),
             ("zoom", "0"),
+            ("slant", "-3"),
             ("glow", "60"),
             ("message", "hi"),
             ("message", "bye"),

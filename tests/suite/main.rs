@@ -3,10 +3,13 @@
 //! Tests that need a GPU, a display or other programs are ignored; `tests/run` includes them.
 
 mod architecture;
+mod camera;
+mod color;
 mod command_line;
 mod content;
 mod export;
 mod keys;
+mod light;
 mod looks;
 mod pixels;
 mod safety;

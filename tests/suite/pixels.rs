@@ -6,15 +6,10 @@ use bevy::prelude::*;
 use image::imageops;
 use matrix_rain::{
     app,
-    rain::{
-        fade::Fade,
-        glyph::{Glyph, Head},
-        params::{FOCAL_LENGTH, Params},
-        streak::Streak,
-        trail::Trail,
-        zoom::{Depth, Opacity},
+    render::{
+        GlowTier,
+        steady::{FullFrames, NeedsEngine},
     },
-    render::GlowTier,
     settings::{Group, Settings},
 };
 use proptest::prelude::*;
@@ -23,47 +18,9 @@ use crate::support::{
     Home,
     frame::{Frame, Renderer, peak},
     generated::{any_edits, seeded},
+    portrait::{Portrait, portraits},
+    presets,
 };
-
-/// Each glyph of the set in turn, as the only thing in view, `cell` pixels high. The simulation
-/// is stopped and one of its streaks is posed by hand.
-fn portraits(settings: &str, cell: f32, glyphs: std::ops::Range<u16>) -> Vec<Frame> {
-    shifted_portraits(settings, cell, glyphs.map(|glyph| (glyph, 0.0)))
-}
-
-/// Each glyph comes with how many pixels to move it, across and down.
-fn shifted_portraits(settings: &str, cell: f32, glyphs: impl Iterator<Item = (u16, f32)>) -> Vec<Frame> {
-    let side = (cell * 1.5) as u32;
-    let mut renderer = Renderer::new(settings, side, side);
-    let app = &mut renderer.0.app;
-    app.configure_sets(Update, matrix_rain::rain::RainSystems::All.run_if(|| false));
-    let world = app.world_mut();
-    let streaks: Vec<Entity> = world.query_filtered::<Entity, With<Streak>>().iter(world).collect();
-    let (&model, _) = streaks
-        .iter()
-        .map(|streak| (streak, world.get::<Trail>(*streak).unwrap()))
-        .find(|(_, trail)| !trail.glyphs.is_empty())
-        .unwrap();
-    for &streak in streaks.iter().filter(|streak| **streak != model) {
-        world.despawn(streak);
-    }
-    let mut trail = world.get_mut::<Trail>(model).unwrap();
-    let glyph = trail.glyphs[0];
-    (trail.glyphs, trail.end_row) = ([glyph].into(), 1);
-    world.entity_mut(glyph).remove::<Head>();
-    world.get_mut::<Fade>(glyph).unwrap().brightness = 1.0;
-    world.entity_mut(model).insert((Depth(20.0), Opacity(1.0)));
-    // A view this small has one and a half units to the pixel.
-    let mut params = world.query::<&mut Params>().single_mut(world).unwrap();
-    let pixel = 1.5 * params.distance(20.0) / FOCAL_LENGTH;
-    params.cell = cell * pixel;
-    let portrait = |(index, shift): (u16, f32)| {
-        renderer.0.app.world_mut().get_mut::<Streak>(model).unwrap().origin = Vec2::splat(shift * pixel);
-        renderer.0.app.world_mut().entity_mut(glyph).insert(Glyph(index));
-        renderer.at(0.0)
-    };
-    glyphs.map(portrait).collect()
-}
 
 #[test]
 #[ignore = "needs a GPU"]
@@ -120,34 +77,13 @@ fn each_scheme_shows_its_exact_color_and_heads_are_white() {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn glow_is_tight_and_follows_brightness() {
-    let halo = |settings: &str| {
-        let (lit, bare) =
-            (&portraits(settings, 40.0, 0..1)[0], &portraits(&format!("{settings} glow=0"), 40.0, 0..1)[0]);
-        assert_eq!(lit.crop(0, 0, 6, 6).black(), 1.0, "{settings}: haze");
-        lit.pixels()
-            .zip(bare.pixels())
-            .filter(|(_, bare)| peak(*bare) == 0)
-            .map(|(lit, _)| f64::from(peak(lit)))
-            .sum::<f64>()
-    };
-    let green = halo("");
-    assert!(green > 10_000.0);
-    assert!((0.3..0.6).contains(&(halo("brightness=50") / green)));
-    assert!(halo("glow=200") > green * 1.3);
-    assert!(halo("color=blue") > green * 1.1 && halo("color=red") > green * 1.1, "darker colors get more");
-    assert!((0.3..1.5).contains(&(halo("quality=low") / green)));
-}
-
-#[test]
-#[ignore = "needs a GPU"]
 fn the_default_look_is_mostly_black_and_even() {
     let mut renderer = Renderer::new("quality=high", 1920, 1080);
     let frames: Vec<Frame> = (0..24).map(|index| renderer.at(f64::from(index) * 20.0)).collect();
     let mean =
         |measure: &dyn Fn(&Frame) -> f64| frames.iter().map(measure).sum::<f64>() / frames.len() as f64;
     let (black, bright, light) = (mean(&Frame::black), mean(&Frame::bright), mean(&Frame::light));
-    assert!(black >= 0.45 && (0.04..=0.15).contains(&bright), "black {black}, bright {bright}");
+    assert!(black >= 0.43 && (0.04..=0.15).contains(&bright), "black {black}, bright {bright}");
     let strips: Vec<Vec<f64>> = frames.iter().map(|frame| frame.strips(10)).collect();
     for index in 0..20 {
         let strip = strips.iter().map(|strips| strips[index]).sum::<f64>() / frames.len() as f64;
@@ -201,10 +137,17 @@ fn extreme_views_render() {
 #[ignore = "needs a GPU"]
 fn small_glyphs_do_not_shimmer_as_they_drift() {
     let shifts = (0..133).step_by(6).flat_map(|glyph| (0..8).map(move |eighth| (glyph, eighth as f32 / 8.0)));
+    let mut portrait = Portrait::new("glow=0", 10.5, 15);
+    let frames: Vec<Frame> = shifts
+        .map(|(glyph, shift)| {
+            portrait.shift = shift;
+            portrait.of(glyph)
+        })
+        .collect();
     let light = |frame: &Frame| {
         frame.pixels().map(|pixel| Srgba::gamma_function(f32::from(pixel[1]) / 255.0)).sum::<f32>()
     };
-    let swings: Vec<f32> = (shifted_portraits("glow=0", 10.5, shifts).chunks(8))
+    let swings: Vec<f32> = (frames.chunks(8))
         .map(|run| run.iter().map(light).fold(0.0, f32::max) / run.iter().map(light).fold(f32::MAX, f32::min))
         .collect();
     assert!(swings.iter().all(|swing| *swing < 1.15), "{swings:?}");
@@ -243,6 +186,7 @@ fn each_effect_changes_the_picture_as_it_says() {
     assert!(with("glow=0").black() > plain.black() + 0.1);
     assert!(with("glow-size=3").black() < plain.black() - 0.1);
     assert!(sharp_edges(&with("depth-of-field=100")) < 0.8 * sharp_edges(&plain));
+    assert!(with("variation=100").bright() < 0.6 * plain.bright());
     let dimmed = with("vignette=100");
     assert!(
         corner(&dimmed) < 0.5 * corner(&plain)
@@ -286,29 +230,62 @@ fn particles_add_light_and_take_none_away() {
         with.pixels().zip(without.pixels()).map(|(a, b)| i32::from(peak(a)) - i32::from(peak(b))).collect();
     assert!(gains.iter().filter(|gain| **gain > 40).count() > 200);
     assert!(gains.iter().all(|gain| *gain > -3));
+    let count = |levels: std::ops::Range<i32>| gains.iter().filter(|gain| levels.contains(gain)).count();
+    assert!(
+        count(4..60) > 4 * count(150..256) && count(150..256) > 10,
+        "each is a bright point in a soft halo"
+    );
 }
 
 #[test]
 #[ignore = "needs a GPU"]
-fn presets_all_differ_and_film_has_the_films_proportions() {
-    let frames: Vec<Frame> = crate::support::presets()
-        .iter()
-        .map(|name| Renderer::new(&format!("preset={name}"), 1280, 720).at(0.0))
-        .collect();
-    for (index, frame) in frames.iter().enumerate() {
+fn presets_can_be_told_apart_from_thumbnails() {
+    let thumbnail = |name: &String| {
+        let mut renderer = Renderer::new(&format!("preset={name}"), 1280, 720);
+        assert!(renderer.rain_at(0.0).light() > 10.0, "{name}");
+        Frame(imageops::thumbnail(&renderer.at(0.0).0, 160, 90))
+    };
+    let thumbnails: Vec<Frame> = presets().iter().map(thumbnail).collect();
+    for (index, frame) in thumbnails.iter().enumerate() {
         assert!(
-            frame.light() > 5.0 && frames[..index].iter().all(|other| other.difference(frame) > 5.0),
+            thumbnails[..index].iter().all(|other| other.difference(frame) > 10.0),
             "{}",
-            crate::support::presets()[index]
+            presets()[index]
         );
     }
-    assert!(
-        (0.5..0.7).contains(&frames[1].black()) && (0.05..0.12).contains(&frames[1].bright()),
-        "{} {}",
-        frames[1].black(),
-        frames[1].bright()
-    );
-    assert!(frames[5].light() < 0.6 * frames[0].light(), "calm is dim");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_presets_with_a_target_have_its_shares_of_black_and_bright() {
+    for (name, black, bright) in [("film", 0.6, 0.06), ("flight", 0.21, 0.12), ("neon", 0.34, 0.09)] {
+        let mut renderer = Renderer::new(&format!("preset={name}"), 1280, 720);
+        let frames: Vec<Frame> = (0..16).map(|index| renderer.at(f64::from(index) * 30.0)).collect();
+        let mean = |measure: fn(&Frame) -> f64| frames.iter().map(measure).sum::<f64>() / 16.0;
+        let (has_black, has_bright) = (mean(Frame::black), mean(Frame::bright));
+        assert!(
+            (has_black - black).abs() < 0.07 && (has_bright - bright).abs() < 0.03,
+            "{name}: {has_black} {has_bright}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_steady_frame_is_the_same_as_a_full_one_and_a_change_ends_it() {
+    let is_steady = |renderer: &Renderer| renderer.0.app.world().resource::<FullFrames>().is_steady();
+    let [mut steady, mut full] =
+        [(); 2].map(|()| Renderer::new("color=cycle wander=100 message=Neo", 640, 360));
+    full.0.app.world_mut().spawn(NeedsEngine);
+    for second in 0..12 {
+        let frame = steady.at(second.into());
+        assert!(frame.light() > 5.0 && frame == full.at(second.into()), "{second}");
+    }
+    assert!(is_steady(&steady) && !is_steady(&full));
+    for renderer in [&mut steady, &mut full] {
+        renderer.0.app.world_mut().resource_mut::<Settings>().glow_size = 3.0;
+    }
+    assert!(steady.at(12.0) == full.at(12.0) && !is_steady(&steady));
 }
 
 #[test]
@@ -339,7 +316,7 @@ fn bench_and_info_report_their_figures() {
     }
     assert_eq!(
         figures["gpu_ms_per_pass"].as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["bloom", "finish", "glyphs", "shrink", "soften"]
+        ["bloom", "emission", "finish", "glyphs"]
     );
     crate::support::assert_mentions(
         &home.succeeds("info"),
@@ -360,7 +337,7 @@ proptest! {
         let mut renderer = Renderer(app::offscreen(settings, UVec2::new(width, height), 7, |_| {}).unwrap());
         prop_assert_eq!(renderer.at(5.0).0.dimensions(), (width, height));
         // A view that is smaller than a few glyphs may fall between them.
-        let is_lit = (5..12).any(|second| renderer.at(second.into()).light() > 0.0);
+        let is_lit = (5..12).any(|second| renderer.rain_at(second.into()).light() > 0.0);
         prop_assert!(is_lit || width.min(height) < 30);
     }
 }

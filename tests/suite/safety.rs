@@ -1,7 +1,7 @@
 //! Flashing and burn-in, measured on rendered frames.
 
 use bevy::color::{ColorToPacked, LinearRgba, Luminance, Srgba};
-use matrix_rain::settings::{Settings, paint::Paint};
+use matrix_rain::settings::{Settings, palette::Palette};
 
 use crate::support::frame::{Frame, Renderer, peak};
 
@@ -53,7 +53,7 @@ fn the_flash_meter_counts_a_strobe() {
 }
 
 fn assert_no_flashing(seconds: usize, width: u32, height: u32) {
-    let schemes = Paint::scheme_names().map(|name| format!("color={name}"));
+    let schemes = Palette::NAMES.map(|name| format!("color={name}"));
     let presets = crate::support::presets().into_iter().skip(1).map(|name| format!("preset={name}"));
     for (look, keys_held) in
         schemes.into_iter().chain(presets).map(|look| (look, false)).chain([(String::new(), true)])
@@ -90,7 +90,7 @@ fn long_trial_nothing_flashes() {
     assert_no_flashing(5, 1280, 720);
 }
 
-/// Over ten minutes, every pixel must be dark at some time and bright for under half of it.
+/// Over ten minutes, every pixel must be near the background at some time, and far from it for under half.
 fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
     for look in crate::support::presets()
         .iter()
@@ -100,8 +100,9 @@ fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
         let mut renderer = Renderer::new(&look, width, height);
         let mut history = vec![(u8::MAX, 0); (width * height) as usize];
         for sample in 0..samples {
-            for ((darkest, bright), pixel) in
-                history.iter_mut().zip(renderer.at(f64::from(sample) * 601.0 / f64::from(samples)).pixels())
+            for ((darkest, bright), pixel) in history
+                .iter_mut()
+                .zip(renderer.rain_at(f64::from(sample) * 601.0 / f64::from(samples)).pixels())
             {
                 (*darkest, *bright) = ((*darkest).min(peak(pixel)), *bright + u32::from(peak(pixel) > 128));
             }

@@ -43,6 +43,7 @@ fn files_as_people_write_them_give_the_same_settings() {
     for form in forms {
         assert_eq!(load(form).unwrap().resolve(), expected);
     }
+    assert_eq!(load("color = ['Red', 'rgb(0, 0, 255)']").unwrap().resolve(), settings("color=red,#00f"));
     assert_eq!(
         load("message = 1.50\ncolor = 112233").unwrap().resolve(),
         settings("message=1.50 color=#112233")
@@ -137,6 +138,7 @@ fn a_suggested_line_works_when_pasted() {
         ("message = We're #1, \"really\"; # mine", "message=We're~#1,~\"really\";"),
         ("color = red # mine", "color=red"),
         ("color = #00ff00 #mine", "color=#00ff00"),
+        ("color = #f00, #00f # mine", "color=#f00,#00f"),
         ("speed = 2x", "speed=2"),
         ("clock = Yes", "clock=true"),
         ("preset = Film", "preset=film"),

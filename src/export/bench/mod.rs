@@ -22,6 +22,7 @@ use cpu_time::{ProcessTime, ThreadTime};
 use crate::{
     app,
     rain::{RainSystems, glyph::Glyph, streak::Streak},
+    render::steady::NeedsEngine,
     settings::{Settings, frame_rate::FrameRate},
     surface::offscreen::{Offscreen, USUAL_FPS},
 };
@@ -132,7 +133,9 @@ fn time_simulation(app: &mut App) {
 
 /// A run of its own, since timing the GPU costs CPU.
 fn time_passes(settings: Settings, size: UVec2, seed: u64) -> Result<BTreeMap<String, f64>> {
-    let mut rig = Rig::new(settings, size, seed, |app| _ = app.add_plugins(RenderDiagnosticsPlugin))?;
+    let mut rig = Rig::new(settings, size, seed, |app| {
+        _ = app.add_plugins(RenderDiagnosticsPlugin).world_mut().spawn(NeedsEngine)
+    })?;
     rig.draw(GPU_TIMED_FRAMES, Wait::BeforeSleep)?;
     let passes = rig.offscreen.app.world().resource::<DiagnosticsStore>().iter().filter_map(|diagnostic| {
         let pass = diagnostic.path().as_str().strip_prefix("render/")?.strip_suffix("/elapsed_gpu")?;

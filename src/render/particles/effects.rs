@@ -1,49 +1,72 @@
-//! How sparks and dust move and shine, in the field's units.
+//! How sparks and dust move and shine. They are in Bevy's world, where y is up and the zoom goes along -z.
 
-use bevy::prelude::*;
+use bevy::{
+    asset::RenderAssetUsages,
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+};
 use bevy_hanabi::{Gradient, prelude::*};
 
-const SPARKS_PER_SECOND: f32 = 150.0;
-const MOTES_PER_SECOND: f32 = 70.0;
+const SPARKS_PER_SECOND: f32 = 80.0;
+const MOTES_PER_SECOND: f32 = 45.0;
+/// Particles fade out over this much distance before the nearest that a streak comes.
+const NEAR_FADE: f32 = 6.0;
 
 pub fn sparks() -> EffectAsset {
-    let writer = ExprWriter::new();
-    let head = writer.prop(writer.add_property("head", Vec3::ZERO.into()));
-    let between = |low: Vec2, high: Vec2| writer.lit(low.extend(0.0)).uniform(writer.lit(high.extend(0.0)));
+    let (writer, eye) = new_writer();
+    let (head, cell) = (vector(&writer, "head"), scalar(&writer, "cell"));
+    let within = |reach: Vec3| writer.lit(-reach).uniform(writer.lit(reach)) * cell.clone();
     let motion = Motion {
-        position: head + between(Vec2::splat(-7.0), Vec2::splat(7.0)),
-        velocity: between(Vec2::new(-45.0, -60.0), Vec2::new(45.0, 35.0)),
-        drift: writer.attr(Attribute::VELOCITY) + writer.lit(Vec3::NEG_Y * 110.0) * writer.delta_time(),
-        lifetime: writer.lit(0.4).uniform(writer.lit(1.3)),
-        size: writer.lit(1.6).uniform(writer.lit(3.2)),
+        position: head + within(Vec3::new(0.5, 1.2, 0.5)) + writer.lit(Vec3::Y) * cell.clone(),
+        // They drift on the way that the rain goes.
+        velocity: within(Vec3::new(2.4, 1.8, 1.5)) + writer.lit(Vec3::NEG_Y * 1.5) * cell.clone(),
+        lifetime: writer.lit(0.7).uniform(writer.lit(2.2)),
+        size: writer.lit(0.3).uniform(writer.lit(0.65)) * cell,
     };
-    let light = Gradient::linear(Vec4::new(2.5, 2.5, 2.5, 1.0), Vec4::ZERO);
-    effect("sparks", SPARKS_PER_SECOND, writer, motion, light)
+    let light = Gradient::from_keys([(0.0, 0.0), (0.06, 5.0), (0.4, 1.5), (1.0, 0.0)].map(grey));
+    effect("sparks", SPARKS_PER_SECOND, writer, eye, motion, light)
 }
 
 pub fn dust() -> EffectAsset {
-    /// Dust hangs this far from the eye, which sets how fast the zoom spreads it.
-    const DISTANCE: f32 = 30.0;
-    let writer = ExprWriter::new();
-    let reach = writer.prop(writer.add_property("reach", Vec3::ONE.into()));
-    let zoom = writer.prop(writer.add_property("zoom", 0.0.into()));
+    let (writer, eye) = new_writer();
+    let [ahead, right, up] = ["ahead", "right", "up"].map(|name| vector(&writer, name));
+    let either_way = || writer.lit(-1.0).uniform(writer.lit(1.0));
+    let distance = eye.clone() + writer.lit(10.0).uniform(writer.lit(55.0));
     let motion = Motion {
-        position: reach * writer.lit(Vec3::NEG_ONE).uniform(writer.lit(Vec3::ONE)),
-        velocity: writer.lit(Vec3::ZERO),
-        drift: writer.attr(Attribute::POSITION) * zoom / writer.lit(DISTANCE) + writer.lit(Vec3::NEG_Y * 5.0),
-        lifetime: writer.lit(3.0).uniform(writer.lit(6.0)),
-        size: writer.lit(1.5).uniform(writer.lit(4.0)),
+        position: (ahead + right * either_way() + up * either_way()) * distance,
+        velocity: writer.lit(Vec3::new(-0.2, -0.35, 0.0)).uniform(writer.lit(Vec3::new(0.2, 0.05, 0.0))),
+        lifetime: writer.lit(4.0).uniform(writer.lit(8.0)),
+        size: writer.lit(0.25).uniform(writer.lit(0.6)),
     };
-    let light =
-        Gradient::from_keys([(0.0, Vec4::ZERO), (0.3, Vec4::new(0.3, 0.3, 0.3, 1.0)), (1.0, Vec4::ZERO)]);
-    effect("dust", MOTES_PER_SECOND, writer, motion, light)
+    let light = Gradient::from_keys([(0.0, 0.0), (0.3, 0.55), (0.7, 0.45), (1.0, 0.0)].map(grey));
+    effect("dust", MOTES_PER_SECOND, writer, eye, motion, light)
+}
+
+/// A bright point in a wide, faint halo.
+pub fn soft_point() -> Image {
+    const SIDE: u32 = 64;
+    let texel = |index: u32| {
+        let from_centre = ((UVec2::new(index % SIDE, index / SIDE).as_vec2() + 0.5) / SIDE as f32 * 2.0
+            - 1.0)
+            .length_squared();
+        let light = (0.85 * (-from_centre * 22.0).exp() + 0.15 * (-from_centre * 4.0).exp())
+            * (1.0 - from_centre).max(0.0).powi(2);
+        Srgba::from(LinearRgba::rgb(light, light, light)).to_u8_array()
+    };
+    let size = Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
+    let texels = (0..SIDE * SIDE).flat_map(texel).collect();
+    Image::new(
+        size,
+        TextureDimension::D2,
+        texels,
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::default(),
+    )
 }
 
 struct Motion {
     position: WriterExpr,
     velocity: WriterExpr,
-    /// The velocity for the next frame.
-    drift: WriterExpr,
     lifetime: WriterExpr,
     size: WriterExpr,
 }
@@ -52,6 +75,7 @@ fn effect(
     name: &str,
     per_second: f32,
     writer: ExprWriter,
+    eye: WriterExpr,
     motion: Motion,
     light: Gradient<Vec4>,
 ) -> EffectAsset {
@@ -63,10 +87,18 @@ fn effect(
         set(Attribute::AGE, writer.lit(0.0)),
         set(Attribute::LIFETIME, motion.lifetime),
         set(Attribute::SIZE, motion.size),
+        set(Attribute::F32X4_0, tint),
     ];
-    let each_frame = [set(Attribute::VELOCITY, motion.drift), set(Attribute::HDR_COLOR, tint)];
+    let position = writer.attr(Attribute::POSITION);
+    let zoomed = position.clone() + writer.lit(Vec3::Z) * scalar(&writer, "zoom") * writer.delta_time();
+    let clearance = (writer.lit(NEAR_FADE / 2.0) - eye - position.z()) / writer.lit(NEAR_FADE);
+    let each_frame = [
+        set(Attribute::POSITION, zoomed),
+        set(Attribute::HDR_COLOR, writer.attr(Attribute::F32X4_0) * clearance.saturate()),
+    ];
+    let shape = ParticleTextureModifier::new(writer.lit(0u32).expr());
     let mut module = writer.finish();
-    let round = RoundModifier::ellipse(&mut module);
+    module.add_texture_slot("soft_point");
     let mut effect = EffectAsset::new(1024, SpawnerSettings::rate(per_second.into()), module)
         .with_name(name)
         .with_alpha_mode(bevy_hanabi::AlphaMode::Add)
@@ -74,7 +106,27 @@ fn effect(
             blend: ColorBlendMode::Modulate,
             ..ColorOverLifetimeModifier::new(light)
         })
-        .render(round);
+        .render(OrientModifier::new(OrientMode::ParallelCameraDepthPlane))
+        .render(shape);
     effect = at_birth.into_iter().fold(effect, EffectAsset::init);
     each_frame.into_iter().fold(effect, EffectAsset::update)
+}
+
+/// Also returns the distance from the eye to depth 0, which every effect needs.
+fn new_writer() -> (ExprWriter, WriterExpr) {
+    let writer = ExprWriter::new();
+    let eye = scalar(&writer, "eye");
+    (writer, eye)
+}
+
+fn grey((time, level): (f32, f32)) -> (f32, Vec4) {
+    (time, Vec3::splat(level).extend(1.0))
+}
+
+fn scalar(writer: &ExprWriter, name: &str) -> WriterExpr {
+    writer.prop(writer.add_property(name, 0.0.into()))
+}
+
+fn vector(writer: &ExprWriter, name: &str) -> WriterExpr {
+    writer.prop(writer.add_property(name, Vec3::ZERO.into()))
 }

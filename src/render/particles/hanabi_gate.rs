@@ -9,16 +9,10 @@ use bevy::{
 };
 use bevy_hanabi::HanabiPlugin;
 
-pub fn add_hanabi<M>(app: &mut App, condition: impl SystemCondition<M>) {
-    let swap_graph = |app: &mut App, graph: Schedule| {
-        let mut schedules = app.sub_app_mut(RenderApp).world_mut().resource_mut::<Schedules>();
-        schedules.insert(graph).expect("the render plugin made a graph")
-    };
-    let graph = swap_graph(app, Schedule::new(RenderGraph));
-    app.add_plugins(HanabiPlugin);
-    let mut hanabis_pass = swap_graph(app, graph);
+use crate::render::detach::add_detached;
 
-    let run_pass = move |world: &mut World| hanabis_pass.run(world);
+pub fn add_hanabi<M>(app: &mut App, condition: impl SystemCondition<M>) {
+    let run_pass = add_detached(app, HanabiPlugin, RenderGraph);
     let gated = run_pass.run_if(condition).in_set(RenderGraphSystems::Render).before(camera_driver);
     app.sub_app_mut(RenderApp).add_systems(RenderGraph, gated);
 }

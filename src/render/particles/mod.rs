@@ -4,16 +4,14 @@ mod effects;
 mod hanabi_gate;
 
 use bevy::{
-    camera::visibility::RenderLayers,
+    camera::{SubCameraView, visibility::RenderLayers},
     prelude::*,
     render::{Extract, Render, RenderApp},
 };
 use bevy_hanabi::{EffectSystems, prelude::*};
 
 use super::{
-    ViewSystems,
-    camera::project,
-    view::{View, to_world},
+    ViewSystems, camera::Projector, colors::Colors, packing::tint_of, steady::NeedsEngine, view::View,
     wind_down::WindDown,
 };
 use crate::{
@@ -21,21 +19,30 @@ use crate::{
         clock::RainClock,
         field::{Field, Streaks},
         glyph::Head,
-        params::Params,
+        params::{FOCAL_LENGTH, Params},
         streak::Streak,
         trail::Trail,
         zoom::Depth,
     },
-    settings::Settings,
+    settings::{
+        Settings,
+        choices::{ColorBy, Layout},
+    },
 };
 
+/// From the rain's world, where y is down and z ahead, to Bevy's, and back.
+const TO_BEVY: Mat3 = Mat3::from_diagonal(Vec3::new(1.0, -1.0, -1.0));
 const SPARKING_DEPTH: f32 = 45.0;
 
 pub fn plugin(app: &mut App) {
     let is_active = |work: Res<ParticleWork>| work.0.is_running();
     hanabi_gate::add_hanabi(app, is_active);
-    app.init_resource::<Effects>()
-        .add_systems(Update, (place_emitters, steer_emitters).chain().in_set(ViewSystems));
+    app.init_resource::<Effects>().add_systems(
+        Update,
+        (place_emitters, (steer_emitters, aim_cameras).run_if(any_with_component::<EmitterOf>))
+            .chain()
+            .in_set(ViewSystems),
+    );
     let sets = (
         EffectSystems::PrepareEffectAssets,
         EffectSystems::QueueEffects,
@@ -57,6 +64,7 @@ fn extract_activity(mut work: ResMut<ParticleWork>, emitters: Extract<Query<(), 
 
 #[derive(Component)]
 #[relationship(relationship_target = Emitters)]
+#[require(NeedsEngine)]
 struct EmitterOf(Entity);
 
 #[derive(Component)]
@@ -64,11 +72,15 @@ struct EmitterOf(Entity);
 struct Emitters(Vec<Entity>);
 
 #[derive(Resource)]
-struct Effects([Handle<EffectAsset>; 2]);
+struct Effects {
+    assets: [Handle<EffectAsset>; 2],
+    soft_point: Handle<Image>,
+}
 
 impl FromWorld for Effects {
     fn from_world(world: &mut World) -> Self {
-        Self([effects::sparks(), effects::dust()].map(|effect| world.add_asset(effect)))
+        let assets = [effects::sparks(), effects::dust()].map(|effect| world.add_asset(effect));
+        Self { assets, soft_point: world.add_asset(effects::soft_point()) }
     }
 }
 
@@ -86,13 +98,41 @@ fn place_emitters(
     }
     for (entity, field, has_emitters) in &fields {
         if settings.particles && !has_emitters {
-            for handle in effects.0.clone() {
+            for handle in effects.assets.clone() {
                 let effect = ParticleEffect { handle, prng_seed: Some(field.seed as u32) };
-                commands.spawn((effect, EffectProperties::default(), EmitterOf(entity), layer(entity)));
+                let material = EffectMaterial { images: vec![effects.soft_point.clone()] };
+                commands.spawn((
+                    effect,
+                    material,
+                    EffectProperties::default(),
+                    EmitterOf(entity),
+                    layer(entity),
+                ));
             }
         } else if has_emitters && !settings.particles {
             commands.entity(entity).despawn_related::<Emitters>();
         }
+    }
+}
+
+/// Gives Bevy's camera the rain's own perspective.
+fn aim_cameras(
+    mut views: Query<(&View, &mut Camera, &mut Projection, &mut Transform)>,
+    fields: Query<(&Field, &Params)>,
+    clock: Res<RainClock>,
+) {
+    for (view, mut camera, mut projection, mut transform) in &mut views {
+        let Ok((field, params)) = fields.get(view.field) else { continue };
+        let fov = 2.0 * (field.half_extent().y / FOCAL_LENGTH).atan();
+        *projection = PerspectiveProjection { fov, ..default() }.into();
+        let part = SubCameraView {
+            full_size: field.size.as_uvec2(),
+            offset: view.area.min.as_vec2(),
+            size: view.area.size(),
+        };
+        camera.sub_camera_view = Some(part).filter(|part| part.size.min_element() > 0);
+        transform.rotation =
+            Quat::from_mat3(&(TO_BEVY * Projector::new(params, &clock).camera_to_world * TO_BEVY));
     }
 }
 
@@ -109,23 +149,48 @@ fn steer_emitters(
 ) {
     time.set_relative_speed(if clock.paused { 0.0 } else { 1.0 });
     *turn = turn.wrapping_add(1);
+    let colors = Colors::new(&settings, clock.color_phase());
     for (owner, mut properties) in &mut emitters {
         let Ok((field, params, members)) = fields.get(owner.0) else { continue };
-        let heads: Vec<Vec3> = (streaks.iter_many(members.iter()))
-            .filter(|(_, depth, trail)| {
-                depth.0 < SPARKING_DEPTH && trail.glyphs.back().is_some_and(|&last| heads.contains(last))
-            })
-            .map(|(streak, &depth, trail)| {
-                to_world(project(streak.position_of(trail.end_row - 1, params), depth, params).centre)
-            })
-            .collect();
-        let out_of_sight = Vec3::NEG_Y * field.half_extent().y * 2.0;
-        let head = turn.checked_rem(heads.len()).map_or(out_of_sight, |index| heads[index]);
-        let tint =
-            settings.color.at(clock.color_phase()).mix(&Srgba::WHITE, 0.4) * (settings.brightness / 100.0);
-        properties.set("head", head.into());
-        properties.set("reach", field.half_extent().extend(0.0).into());
-        properties.set("zoom", settings.zoom.into());
-        properties.set("tint", LinearRgba::from(tint).with_alpha(1.0).to_vec4().into());
+        let has_near_head = |(_, depth, trail): &(&Streak, &Depth, &Trail)| {
+            depth.0 < SPARKING_DEPTH && trail.glyphs.back().is_some_and(|&last| heads.contains(last))
+        };
+        let sparking: Vec<_> = streaks.iter_many(members.iter()).filter(has_near_head).collect();
+        let projector = Projector::new(params, &clock);
+        // With no such head, sparks are born behind the eye.
+        let (head, place) = turn.checked_rem(sparking.len()).map_or((Vec3::NEG_Z, 0.5), |index| {
+            let (streak, &depth, trail) = sparking[index];
+            let position = streak.position_of(trail.end_row - 1, params);
+            let place = match settings.color_by {
+                ColorBy::Brightness => 0.8,
+                ColorBy::Across => {
+                    projector.project(position, depth).centre.x / field.half_extent().x / 2.0 + 0.5
+                }
+                ColorBy::Streak | ColorBy::Depth => tint_of(streak, depth, &settings),
+            };
+            (position.extend(params.distance(depth.0)), place.clamp(0.0, 1.0))
+        });
+        let shown =
+            colors.background.mix(&colors.along(place).mix(&colors.head, 0.15), settings.brightness / 100.0);
+        let light = LinearRgba::from(shown).to_vec3() - LinearRgba::from(colors.background).to_vec3();
+
+        let axes = TO_BEVY
+            * projector.camera_to_world
+            * Mat3::from_diagonal((field.half_extent() / FOCAL_LENGTH).extend(1.0));
+        for (name, vector) in
+            [("head", TO_BEVY * head), ("right", axes.x_axis), ("up", axes.y_axis), ("ahead", axes.z_axis)]
+        {
+            properties.set(name, vector.into());
+        }
+        // The flat grid stays where it is, and dust hangs before it.
+        let (zoom, eye) = if params.layout == Layout::Flat {
+            (0.0, params.eye_distance / 4.0)
+        } else {
+            (settings.zoom, params.eye_distance)
+        };
+        for (name, scalar) in [("zoom", zoom), ("eye", eye), ("cell", params.cell)] {
+            properties.set(name, scalar.into());
+        }
+        properties.set("tint", light.extend(1.0).into());
     }
 }

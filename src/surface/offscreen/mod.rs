@@ -25,7 +25,7 @@ pub const USUAL_FPS: u32 = 60;
 const TARGET: ManualTextureViewHandle = ManualTextureViewHandle(0);
 const MOST_WARM_UP_FRAMES: usize = 200;
 /// Particles cannot be computed for a given moment, so they are run up to it in this many steps.
-const PARTICLE_RUN_UP: (u32, Duration) = (30, Duration::from_millis(100));
+const PARTICLE_RUN_UP: (u32, Duration) = (50, Duration::from_millis(50));
 
 pub struct Offscreen {
     pub app: App,

@@ -1,4 +1,4 @@
-//! A color: the schemes as buttons, sliders for hue and saturation, and a field for any other.
+//! A color: the named palettes as buttons, sliders for hue and saturation, and a field for any other.
 
 use bevy::{
     prelude::*,
@@ -11,7 +11,7 @@ use super::{
     slider, text_field,
 };
 use crate::{
-    settings::{Setting, Settings, paint::Paint},
+    settings::{Setting, Settings, kind::Kind, palette::Palette},
     ui::theme,
 };
 
@@ -31,8 +31,13 @@ pub fn spawn(parent: &mut Parent, setting: &'static Setting) {
         let slide = move |change: On<ValueChange<f32>>, settings: Res<Settings>, mut commands: Commands| {
             let color = color_of(ControlFor(setting), &settings);
             let color = match part {
-                // White has no hue to turn.
-                Part::Hue => Hsva { hue: change.value, saturation: color.saturation.max(0.2), ..color },
+                // White and black have no hue to turn.
+                Part::Hue => Hsva {
+                    hue: change.value,
+                    saturation: color.saturation.max(0.2),
+                    value: color.value.max(0.1),
+                    ..color
+                },
                 _ => Hsva { saturation: change.value, ..color },
             };
             commands.trigger(Edit(setting, Srgba::from(color).to_hex()));
@@ -42,17 +47,24 @@ pub fn spawn(parent: &mut Parent, setting: &'static Setting) {
     let rainbow = (0..=6).map(|sixth| Color::hsv(sixth as f32 * 60.0 % 360.0, 1.0, 1.0)).collect();
     let swatch =
         Node { width: px(48), height: px(HEIGHT), border_radius: BorderRadius::all(px(4)), ..default() };
-    spawn_offers(parent, setting, &Paint::scheme_names());
-    parent.spawn((slider::new(0.0, 359.0, 5.0, rainbow), slides(Part::Hue)));
-    parent.spawn((slider::new(0.0, 1.0, 0.05, vec![Color::WHITE, theme::ACCENT]), slides(Part::Saturation)));
+    if matches!(setting.kind, Kind::Palette) {
+        spawn_offers(parent, setting, &Palette::NAMES);
+    }
     parent.spawn((
-        Node { margin: UiRect::bottom(px(12)), ..row_of(8.0) },
+        row_of(8.0),
+        children![
+            (slider::new(0.0, 359.0, 5.0, rainbow), slides(Part::Hue)),
+            (slider::new(0.0, 1.0, 0.05, vec![Color::WHITE, theme::ACCENT]), slides(Part::Saturation)),
+        ],
+    ));
+    parent.spawn((
+        row_of(8.0),
         children![text_field::new(setting), (swatch, Part::Swatch, Picks(ControlFor(setting)))],
     ));
 }
 
 fn color_of(control: ControlFor, settings: &Settings) -> Hsva {
-    control.value(settings).parse().unwrap_or(Paint::GREEN).at(0.0).into()
+    control.value(settings).parse().map_or(Hsva::WHITE, |palette: Palette| palette.at(0.0)[0].into())
 }
 
 pub fn refresh(

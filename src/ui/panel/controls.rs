@@ -11,7 +11,7 @@ use bevy::{
 
 use super::{ControlFor, Edit};
 use crate::{
-    settings::{Setting, Settings},
+    settings::{Setting, Settings, kind::Kind},
     ui::theme,
 };
 
@@ -57,8 +57,8 @@ pub fn button(label: impl Into<String>) -> impl Bundle {
 }
 
 pub fn spawn_offers(parent: &mut Parent, setting: &'static Setting, names: &[impl AsRef<str>]) {
-    // Six words are too many for one line.
-    for line in names.chunks(if names.len() > 5 { 3 } else { 5 }) {
+    let per_line = if names.len() % 3 == 0 || matches!(setting.kind, Kind::Look) { 3 } else { 4 };
+    for line in names.chunks(per_line) {
         parent.spawn(row_of(4.0)).with_children(|row| {
             for name in line.iter().map(AsRef::as_ref) {
                 let value = name.to_owned();

@@ -35,7 +35,7 @@ pub fn spawn(page: &mut Parent, setting: &'static Setting) {
             Kind::Choice(names) => spawn_offers(stack, setting, names),
             // It has a page of its own.
             Kind::Look => {}
-            Kind::Paint => color_picker::spawn(stack, setting),
+            Kind::Palette | Kind::Paint | Kind::Solid => color_picker::spawn(stack, setting),
             Kind::Glyphs => {
                 spawn_offers(stack, setting, GlyphSet::NAMES);
                 stack.spawn(text_field::new(setting));

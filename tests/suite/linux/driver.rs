@@ -88,7 +88,7 @@ fn the_same_rain_returns_in_the_same_process_and_place_after_each_loss_of_the_gp
 fn particles_and_the_panels_draft_come_back_and_a_reset_during_f12_is_survived() {
     let screen = Screen::new("1280x720");
     let driver = Driver::new(&screen.home);
-    let mut app = driver.start(screen.program(PROGRAM, "--glow 0 --density 1 --particles"));
+    let mut app = driver.start(screen.program(PROGRAM, "--glow 0 --density 1 --particles --head-color red"));
     screen.shows("particles", RAIN, has_particles);
     for delay in [0.0, 0.03, 0.1] {
         screen.await_focus();
@@ -99,7 +99,7 @@ fn particles_and_the_panels_draft_come_back_and_a_reset_during_f12_is_survived()
     }
     panel::open(&screen);
     panel::turn_to(&screen, "Color");
-    screen.click(262, 172);
+    screen.click(332, 172);
     let is_blue = |frame: &Frame| frame.count(|[_, green, blue]| blue > 60 && blue / 2 > green) > 50;
     screen.shows("blue", [560, 0, 720, 720], is_blue);
     driver.reset();

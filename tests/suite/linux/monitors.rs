@@ -58,7 +58,9 @@ fn both_monitors_fill_and_either_can_be_unplugged() {
 fn span_is_one_scene_and_each_is_two() {
     for (mode, is_continuous) in [("span", true), ("each", false)] {
         let screen = Screen::new("640x480,640x480");
-        let _app = screen.rain(&format!("--monitors {mode} --glow 0 --glyph-size 4 --density 10"));
+        let _app = screen.rain(&format!(
+            "--monitors {mode} --glow 0 --glyph-size 4 --density 10 --pitch 15 --slant 30 --wander 50"
+        ));
         screen.shows_rain([640, 0, 640, 480]);
         screen.keys("space");
         let frame = screen.settled([0, 0, 1280, 480]);

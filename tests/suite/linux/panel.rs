@@ -55,7 +55,7 @@ fn a_change_by_mouse_shows_at_once_and_is_there_after_a_restart() {
     ]);
     assert_eq!(screen.window(), [0, 0, 1280, 720], "the slider moved, not the window");
     turn_to(&screen, "Color");
-    screen.click(262, 172);
+    screen.click(332, 172);
     screen.shows("blue", RAIN, |frame| frame.count(|pixel| pixel == [0, 100, 255]) > 50);
     assert_eq!(screen.home.read(FILE), "# mine\nzoom = 1\n");
     screen.click(425, BUTTONS_Y);
@@ -81,7 +81,7 @@ fn it_works_by_keyboard_at_double_scale_and_typing_triggers_no_hotkey() {
     screen.shows("the panel", PANEL, has_overlay);
     assert_eq!(screen.window(), [0, 0, 1280, 720]);
     // To the Content tab, then past the glyph sets, their field and the mirror switch.
-    press(&screen, "Right Right Right Right space Tab Tab Tab Tab Tab Tab Tab Tab Tab space Tab");
+    press(&screen, "Right Right Right Right Right space Tab Tab Tab Tab Tab Tab Tab Tab Tab Tab space Tab");
     screen.run("xdotool type --delay 150 cps~2?");
     screen.mouse(&["keydown shift", "key space", "key n", "keyup shift"]);
     press(&screen, "Tab Tab Tab Tab Tab Tab Tab Tab Return");
@@ -160,7 +160,7 @@ fn save_refuses_a_bad_value() {
     screen.click(350, 268);
     screen.run("xdotool type --delay 150 xx");
     // An edit to another setting must not make it forget.
-    screen.click(262, 316);
+    screen.click(290, 302);
     screen.click(425, BUTTONS_Y);
     screen.shows("why not", [30, 550, 480, 60], is_warning);
     assert!(!screen.home.path(FILE).exists());

@@ -244,9 +244,11 @@ pub fn is_mostly(channel: usize) -> impl Fn(&Frame) -> bool {
     }
 }
 
-/// With no glow, only particles have a pale green that is neither a glyph's nor a head's.
+/// For green rain with red heads. Only particles are a little of both.
 pub fn has_particles(frame: &Frame) -> bool {
-    frame.count(|[red, green, blue]| green > 40 && red > green / 4 && red < green / 2 && blue > red) > 30
+    let is_mixed =
+        |[red, green, blue]: [u8; 3]| green > 60 && (green / 7..green / 5).contains(&red) && blue > green / 3;
+    frame.count(is_mixed) > 150
 }
 
 /// Whether any of the UI's cards is in the picture.

@@ -1,6 +1,6 @@
 //! Every key and the mouse, in a real window.
 
-use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
+use super::screen::{Area, Running, Screen, eventually, has_overlay, has_particles, is_mostly, pause};
 use crate::support::{PROGRAM, assert_mentions, frame::Frame};
 
 const WHOLE: Area = [0, 0, 960, 600];
@@ -57,25 +57,24 @@ fn overlays_and_colors_answer_their_keys_while_paused() {
 #[ignore = "needs an X server"]
 fn density_preset_and_particle_keys_change_the_rain() {
     let screen = Screen::new("960x600");
-    let _app = screen.rain("--density 4 --speed 4 --zoom 0 --fade 1");
+    let _app = screen.rain("--density 4 --speed 4 --zoom 0 --fade 1 --head-color red");
     screen.keys("plus equal KP_Add plus plus plus plus plus plus plus");
     screen.shows("heavy rain", WHOLE, |frame| frame.light() > 25.0);
     screen.keys("minus KP_Subtract minus minus minus minus minus minus minus minus");
     screen.shows("light rain", WHOLE, |frame| frame.light() < 5.0);
     screen.keys("p");
-    let specks = |frame: &Frame| {
-        frame.count(|[red, green, blue]| green > 40 && red > green / 4 && red < green / 2 && blue > red)
-    };
-    screen.shows("particles", [0, 0, 960, 500], |frame| specks(frame) > 100);
+    screen.shows("particles", [0, 0, 960, 500], has_particles);
     screen.keys("space");
     let mut before = screen.settled(WHOLE);
-    for key in ["2", "3", "4", "5", "6", "1"] {
+    for key in ["2", "3", "4", "5", "6", "7", "8", "9", "1"] {
         screen.keys(key);
         screen.shows("a caption", BOTTOM, has_overlay);
         let frame = screen.settled(WHOLE);
         assert!(frame.difference(&before) > 0.2, "{key}");
         before = frame;
     }
+    screen.mouse(&["click 4"]);
+    screen.shows("the wheel's caption", BOTTOM, has_overlay);
     assert!(screen.home.list("").is_empty(), "hotkeys write nothing");
 }
 

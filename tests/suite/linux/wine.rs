@@ -59,7 +59,12 @@ fn dx12_draws_every_preset_as_vulkan_does() {
         wine.succeeds(&format!("rain.exe render dx12.png {options}"));
         wine.0.home.succeeds(&format!("render vulkan.png {options} --no-particles"));
         let [dx12, vulkan] = ["dx12.png", "vulkan.png"].map(|name| Frame::open(wine.0.home.path(name)));
-        assert!(dx12.light() > 5.0 && dx12.difference(&vulkan) < 0.5, "{look}: {}", dx12.difference(&vulkan));
+        assert!(
+            dx12.strips(9).iter().any(|strip| (strip - dx12.light()).abs() > 1.0)
+                && dx12.difference(&vulkan) < 0.5,
+            "{look}: {}",
+            dx12.difference(&vulkan)
+        );
     }
 }
 

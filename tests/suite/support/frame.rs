@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::math::UVec2;
 use image::{DynamicImage, RgbImage, imageops};
-use matrix_rain::{app, surface::offscreen::Offscreen};
+use matrix_rain::{app, settings::Settings, surface::offscreen::Offscreen};
 
 pub struct Renderer(pub Offscreen);
 
@@ -17,6 +17,12 @@ impl Renderer {
         self.0.draw(Duration::from_secs_f64(seconds)).unwrap();
         self.0.canvas.read_back();
         Frame(DynamicImage::from(self.0.canvas.collect().unwrap()).into_rgb8())
+    }
+
+    /// The rain's difference from the background.
+    pub fn rain_at(&mut self, seconds: f64) -> Frame {
+        let background = self.0.app.world().resource::<Settings>().background.0;
+        self.at(seconds).against(background)
     }
 
     /// The frame at time 0 under other settings, without opening the GPU again.
@@ -65,6 +71,14 @@ impl Frame {
     /// The mean of each pixel's largest channel.
     pub fn light(&self) -> f64 {
         self.pixels().map(|pixel| f64::from(peak(pixel))).sum::<f64>() / self.0.pixels().len() as f64
+    }
+
+    /// How far each pixel is from `background`, so that any look can be measured as light on black.
+    pub fn against(mut self, background: [u8; 3]) -> Self {
+        for pixel in self.0.pixels_mut() {
+            pixel.0 = std::array::from_fn(|channel| pixel.0[channel].abs_diff(background[channel]));
+        }
+        self
     }
 
     pub fn crop(&self, x: u32, y: u32, width: u32, height: u32) -> Self {

@@ -42,7 +42,9 @@ fn any_value(kind: Kind) -> BoxedStrategy<String> {
         Kind::Switch => any::<bool>().prop_map(|on| on.to_string()).boxed(),
         Kind::Choice(names) => prop::sample::select(names).prop_map(String::from).boxed(),
         Kind::Look => prop::sample::select(super::presets()).boxed(),
+        Kind::Palette => "#[0-9a-f]{6}(,teal|,#[0-9a-f]{3}){0,7}|cycle|rainbow".boxed(),
         Kind::Paint => "#[0-9a-f]{6}|cycle|amber|teal".boxed(),
+        Kind::Solid => "#[0-9a-f]{6}|black|white".boxed(),
         Kind::Glyphs | Kind::Message => "[a-z]([ \"'\\\\#=\n\\[nｶﾞ]|\\PC){0,20}".boxed(),
         Kind::File => "[a-z #']{0,8}\\.png"
             .prop_map(|name| std::env::temp_dir().join(name).display().to_string())

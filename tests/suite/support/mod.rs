@@ -2,6 +2,7 @@
 
 pub mod frame;
 pub mod generated;
+pub mod portrait;
 pub mod simulation;
 
 use std::{

@@ -19,7 +19,7 @@ use matrix_rain::{
         trail::Trail,
         zoom::{Depth, Opacity},
     },
-    render::camera::{Projected, project},
+    render::camera::{Projected, Projector},
     settings::Settings,
 };
 
@@ -87,8 +87,10 @@ impl Simulation {
 
     /// Each streak's row 0, as the camera sees it.
     pub fn tops(&mut self) -> Vec<Projected> {
-        let params = self.params();
-        self.each::<(&Streak, &Depth), _>(|(streak, depth)| project(streak.origin, *depth, &params))
+        let (params, clock) = (self.params(), self.clock().clone());
+        self.each::<(&Streak, &Depth), _>(|(streak, depth)| {
+            Projector::new(&params, &clock).project(streak.origin, *depth)
+        })
     }
 
     /// Everything that can be seen, in a fixed order.
@@ -102,7 +104,7 @@ impl Simulation {
             / (1920.0 * 1080.0)
     }
 
-    fn sized_cells(&mut self) -> Vec<(Projected, u16, f32)> {
+    pub fn sized_cells(&mut self) -> Vec<(Projected, u16, f32)> {
         let params = self.params();
         let mut streaks =
             self.each::<(&Streak, &Depth, &Opacity, &Trail), _>(|(streak, depth, opacity, trail)| {
@@ -110,11 +112,12 @@ impl Simulation {
             });
         streaks.sort_by(|a, b| a.0.seed.cmp(&b.0.seed).then(a.0.born.fall.total_cmp(&b.0.born.fall)));
         let world = self.0.world();
+        let clock = world.resource::<RainClock>();
         let cells = streaks.into_iter().flat_map(|(streak, depth, opacity, first, glyphs)| {
             (first..).zip(glyphs).map(move |(row, glyph)| {
                 let light = world.get::<Fade>(glyph).unwrap().brightness * opacity;
                 (
-                    project(streak.position_of(row, &params), depth, &params),
+                    Projector::new(&params, clock).project(streak.position_of(row, &params), depth),
                     world.get::<Glyph>(glyph).unwrap().0,
                     light,
                 )

@@ -1,0 +1,98 @@
+//! The colors that are really drawn: the settings' own, moved only as far as it takes to see them.
+
+use bevy::prelude::*;
+
+use crate::settings::Settings;
+
+/// On a background with more luminance than this, the rain is ink instead of light.
+const LIGHT_BACKGROUND: f32 = 0.4;
+/// WCAG's least contrast for large text.
+const ENOUGH_CONTRAST: f32 = 3.0;
+/// A color that is at full strength and still has less than this is paled.
+const BARE_CONTRAST: f32 = 2.0;
+
+pub struct Colors {
+    /// At least one.
+    pub rain: Vec<Srgba>,
+    pub head: Srgba,
+    pub background: Srgba,
+    pub is_ink: bool,
+}
+
+impl Colors {
+    /// At `phase`, from 0 to 1, of the color cycle.
+    pub fn new(settings: &Settings, phase: f32) -> Self {
+        let background = Srgba::from(settings.background);
+        let is_ink = is_light(background);
+        let rain: Vec<Srgba> =
+            settings.color.at(phase).into_iter().map(|color| made_visible(color, background)).collect();
+        let head = match settings.head_color.at(phase) {
+            // A white head would only turn grey. In ink, a head is where the color is deepest.
+            pale if is_ink && contrast(pale, background) < BARE_CONTRAST => rain[0].mix(&Srgba::BLACK, 0.65),
+            head => made_visible(head, background),
+        };
+        Self { rain, head, background, is_ink }
+    }
+
+    /// The color at `place`, from 0 to 1, along the palette. `shaders/glyph.wgsl` does the same.
+    pub(super) fn along(&self, place: f32) -> Srgba {
+        let (last, along) = (self.rain.len() - 1, place * (self.rain.len() - 1) as f32);
+        self.rain[last.min(along as usize)].mix(&self.rain[last.min(along as usize + 1)], along.fract())
+    }
+}
+
+pub fn is_light(background: Srgba) -> bool {
+    background.luminance() > LIGHT_BACKGROUND
+}
+
+fn contrast(a: Srgba, b: Srgba) -> f32 {
+    let ratio = (a.luminance() + 0.05) / (b.luminance() + 0.05);
+    ratio.max(ratio.recip())
+}
+
+fn made_visible(color: Srgba, background: Srgba) -> Srgba {
+    // The nearest color on the way to `end` that has this contrast.
+    let towards = |start: Srgba, end: Srgba, wanted: f32| {
+        let mut steps = (0..=64).map(|step| start.mix(&end, step as f32 / 64.0));
+        steps.find(|&step| contrast(step, background) >= wanted).unwrap_or(end)
+    };
+    if is_light(background) {
+        return towards(color, Srgba::BLACK, ENOUGH_CONTRAST);
+    }
+    let full = Srgba::from_vec3(color.to_vec3() / color.to_vec3().max_element().max(1e-6));
+    towards(towards(color, full, ENOUGH_CONTRAST), Srgba::WHITE, BARE_CONTRAST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn(color: &str, background: &str) -> Colors {
+        Colors::new(
+            &Settings { color: color.parse().unwrap(), background: background.parse().unwrap(), ..default() },
+            0.0,
+        )
+    }
+
+    #[test]
+    fn a_color_that_can_be_seen_stays_exact() {
+        for color in ["#00ff64", "#0064ff", "#ff3232", "#008000", "#0000ff"] {
+            assert_eq!(drawn(color, "black").rain[0].to_hex().to_lowercase(), color);
+        }
+    }
+
+    #[test]
+    fn any_color_can_be_seen_on_any_background_and_keeps_its_hue() {
+        let names = ["black", "white", "#003087", "gray", "yellow", "green", "red", "#f4efe3"];
+        for (color, background) in names.iter().flat_map(|color| names.map(|background| (color, background)))
+        {
+            let Colors { rain, head, background, .. } = drawn(color, background);
+            assert!(
+                contrast(rain[0], background).min(contrast(head, background)) >= BARE_CONTRAST,
+                "{color}"
+            );
+        }
+        let navy = Hsva::from(drawn("#003087", "black").rain[0]);
+        assert!((navy.hue - 218.7).abs() < 1.0 && navy.saturation > 0.99 && navy.value > 0.8, "{navy:?}");
+    }
+}

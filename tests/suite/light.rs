@@ -1,0 +1,154 @@
+//! Heads, halos and the bloom, measured on single glyphs.
+
+use bevy::{post_process::bloom::Bloom, prelude::*};
+
+use crate::support::{
+    frame::{Frame, Renderer, peak},
+    portrait::Portrait,
+};
+
+const SIDE: u32 = 120;
+
+fn head(settings: &str, cell: f32) -> Portrait {
+    let mut portrait = Portrait::new(&format!("glyphs=o {settings}"), cell, SIDE);
+    portrait.rows_behind_head = 0.0;
+    portrait
+}
+
+/// The pixels that lie this many pixels from the middle of the glyph.
+fn ring(frame: &Frame, from: f32, to: f32) -> Vec<[u8; 3]> {
+    let brightest = frame.pixels().map(peak).max().unwrap();
+    let ink: Vec<_> = frame.0.enumerate_pixels().filter(|(.., pixel)| peak(pixel.0) > brightest / 5 * 4).map(|(x, y, _)| UVec2::new(x, y).as_vec2()).collect();
+    let middle = ink.iter().sum::<Vec2>() / ink.len() as f32;
+    let distance = |x, y| UVec2::new(x, y).as_vec2().distance(middle);
+    frame
+        .0
+        .enumerate_pixels()
+        .filter(|&(x, y, _)| (from..to).contains(&distance(x, y)))
+        .map(|(.., pixel)| pixel.0)
+        .collect()
+}
+
+/// In linear light.
+fn light_of(pixels: &[[u8; 3]]) -> Vec3 {
+    pixels.iter().map(|&pixel| LinearRgba::from(Srgba::from_u8_array_no_alpha(pixel)).to_vec3()).sum()
+}
+
+/// The light just outside a glyph 30 pixels high.
+fn halo(portrait: &mut Portrait) -> Vec3 {
+    light_of(&ring(&portrait.of(0), 14.0, 40.0))
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_head_is_white_and_its_halo_has_the_rains_hue() {
+    for (color, hue) in [("green", 143.5), ("blue", 216.5), ("red", 0.0), ("amber", 45.0), ("#ff00c8", 313.0)]
+    {
+        for quality in ["high", "low"] {
+            let mut portrait = head(&format!("color={color} quality={quality}"), 30.0);
+            let frame = portrait.of(0);
+            assert!(frame.count(|pixel| pixel.iter().all(|level| *level > 240)) > 50, "{color} {quality}");
+            let shown = Hsva::from(LinearRgba::from_vec3(light_of(&ring(&frame, 13.0, 20.0)) / 100.0));
+            let turned = (shown.hue - hue + 180.0).rem_euclid(360.0) - 180.0;
+            assert!(shown.saturation > 0.6 && turned.abs() < 12.0, "{color} {quality}: {shown:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_far_head_is_whiter_than_its_trail_and_not_grey() {
+    let mut portrait = head("glow=0", 30.0);
+    portrait.depth = 100.0;
+    let [red, green, _] = portrait.of(0).pixels().max_by_key(|pixel| pixel[1]).unwrap();
+    assert!(red > 90 && green > red + 15, "{red} {green}");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn light_above_full_scale_reaches_the_bloom_and_cools_behind_the_head() {
+    // With a green head, all of these show at the same full brightness.
+    let mut portrait = head("head-color=green", 30.0);
+    let [hot, warm, cooler, cold] = [0.0, 1.0, 4.0, 50.0].map(|rows| {
+        portrait.rows_behind_head = rows;
+        assert_eq!(portrait.of(0).pixels().map(peak).max(), Some(255));
+        light_of(&ring(&portrait.of(0), 18.0, 40.0)).y
+    });
+    assert!(
+        hot > 4.0 * cold && hot > warm && warm > 1.4 * cooler && cooler > 1.3 * cold,
+        "{hot} {warm} {cooler} {cold}"
+    );
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn most_of_the_halo_is_bevys_bloom() {
+    let mut portrait = head("", 30.0);
+    let with = halo(&mut portrait).y;
+    let world = portrait.renderer.0.app.world_mut();
+    world.query::<&mut Bloom>().single_mut(world).unwrap().intensity = 0.0;
+    let without = halo(&mut portrait).y;
+    assert!(without < 0.5 * with, "{without} of {with}");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn glow_is_tight_and_follows_brightness() {
+    let of = |settings| {
+        let mut portrait = Portrait::new(&format!("glyphs=o {settings}"), 30.0, SIDE);
+        assert!(ring(&portrait.of(0), 45.0, 99.0).iter().all(|pixel| peak(*pixel) <= 2), "{settings}: haze");
+        halo(&mut portrait).max_element()
+    };
+    let green = of("");
+    assert!(green > 1.0 && of("glow=0") == 0.0, "{green}");
+    assert!((0.1..0.35).contains(&(of("brightness=50") / green)));
+    assert!((1.8..2.2).contains(&(of("glow=200") / green)));
+    assert!(of("color=blue") > green * 1.4 && of("color=red") > green * 1.4, "darker colors get more");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn halos_are_round_and_steady_at_every_size() {
+    for cell in [7.0, 12.0, 30.0] {
+        let mut portrait = head("glow=300", cell);
+        let levels: Vec<u8> =
+            ring(&portrait.of(0), cell * 0.4 + 7.0, cell * 0.4 + 7.6).into_iter().map(peak).collect();
+        let (least, most) =
+            (f32::from(*levels.iter().min().unwrap()), f32::from(*levels.iter().max().unwrap()));
+        assert!(least > 10.0 && most < 1.6 * least, "{cell} px: {least} to {most}");
+        let totals = [0.0, 0.7, 1.4, 2.1].map(|shift| {
+            portrait.shift = shift;
+            light_of(&portrait.of(0).pixels().collect::<Vec<_>>()).y
+        });
+        assert!(totals.iter().all(|total| (total / totals[0] - 1.0).abs() < 0.1), "{cell} px: {totals:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_dim_halo_has_no_bands() {
+    let frame = head("glow=30 glow-size=4 brightness=40", 40.0).of(0);
+    let outward = (SIDE / 2 - 8..SIDE / 2 + 8).flat_map(|y| (SIDE / 2 + 25..SIDE - 1).map(move |x| (x, y)));
+    // Bands would only ever step down.
+    let steps_up = outward.filter(|&(x, y)| frame.0[(x + 1, y)][1] > frame.0[(x, y)][1]).count();
+    assert!((3..40).contains(&frame.0[(SIDE / 2 + 25, SIDE / 2)][1]) && steps_up >= 8, "{steps_up}");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_top_that_is_in_view_comes_in_gently() {
+    let mut portrait = Portrait::new("glow=0", 30.0, SIDE);
+    assert_eq!(portrait.of(0).pixels().map(peak).max(), Some(255));
+    portrait.is_top_in_view = true;
+    assert!((30..60).contains(&portrait.of(0).pixels().map(peak).max().unwrap()));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_film_set_has_no_lower_case_and_a_few_blank_cells() {
+    let characters = crate::support::settings("glyphs=film").glyphs.characters().to_vec();
+    assert!(characters.len() == 68 && !characters.iter().any(|character| character.is_lowercase()));
+    let mut portrait = Portrait::new("glyphs=film", 30.0, 45);
+    assert_eq!((0..68).filter(|&glyph| portrait.of(glyph).light() == 0.0).count(), 2);
+    assert!(Renderer::new("preset=film", 320, 180).at(0.0).light() > 5.0);
+}
