@@ -171,7 +171,7 @@ fn describe(instance: vec3u) -> Cell {
     if kind == HEAD {
         // A dim white would be grey, so a dim head leans to the rain's hue.
         let fog = saturate(9.0 * column.blur * (1.0 - column.dimming));
-        let head = mix(color, look.head_color, smoothstep(-0.3, 0.9, dimming) * cell.strength * cell.strength * (1.0 - fog));
+        let head = mix(color, look.head_color, smoothstep(-0.1, 0.95, dimming) * cell.strength * cell.strength * (1.0 - fog));
         let whiteness = smoothstep(0.6, 1.0, min(head.r, min(head.g, head.b)));
         let hot = mix(1.0, mix(COLORED_HEAD_LIGHT, HEAD_LIGHT, whiteness), pow(cell.brightness, 8.0));
         let plain = light_of(head, cell.brightness);

@@ -52,7 +52,7 @@ fn the_rainbow_has_every_hue() {
 #[test]
 #[ignore = "needs a GPU"]
 fn any_background_is_exact_where_there_is_no_rain_and_any_rain_shows_on_it() {
-    let mut renderer = Renderer::new("", 1280, 720);
+    let mut renderer = Renderer::new("density=2", 1280, 720);
     for (background, color) in [
         ([0, 0, 0], "#003087"),
         ([244, 239, 227], "green"),

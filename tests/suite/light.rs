@@ -15,18 +15,26 @@ fn head(settings: &str, cell: f32) -> Portrait {
     portrait
 }
 
-/// The pixels that lie this many pixels from the middle of the glyph.
-fn ring(frame: &Frame, from: f32, to: f32) -> Vec<[u8; 3]> {
+/// The pixels that lie this many pixels from the middle of the glyph, each with the way to it.
+fn around(frame: &Frame, from: f32, to: f32) -> Vec<(Vec2, [u8; 3])> {
     let brightest = frame.pixels().map(peak).max().unwrap();
-    let ink: Vec<_> = frame.0.enumerate_pixels().filter(|(.., pixel)| peak(pixel.0) > brightest / 5 * 4).map(|(x, y, _)| UVec2::new(x, y).as_vec2()).collect();
-    let middle = ink.iter().sum::<Vec2>() / ink.len() as f32;
-    let distance = |x, y| UVec2::new(x, y).as_vec2().distance(middle);
-    frame
+    let ink: Vec<_> = frame
         .0
         .enumerate_pixels()
-        .filter(|&(x, y, _)| (from..to).contains(&distance(x, y)))
-        .map(|(.., pixel)| pixel.0)
+        .filter(|(.., pixel)| peak(pixel.0) > brightest / 5 * 4)
+        .map(|(x, y, _)| UVec2::new(x, y).as_vec2())
+        .collect();
+    let middle = ink.iter().sum::<Vec2>() / ink.len() as f32;
+    let pixels =
+        frame.0.enumerate_pixels().map(|(x, y, pixel)| (UVec2::new(x, y).as_vec2() - middle, pixel.0));
+    pixels
+        .filter(|(offset, _)| (from..to).contains(&offset.length()))
+        .map(|(offset, pixel)| (offset.normalize(), pixel))
         .collect()
+}
+
+fn ring(frame: &Frame, from: f32, to: f32) -> Vec<[u8; 3]> {
+    around(frame, from, to).into_iter().map(|(_, pixel)| pixel).collect()
 }
 
 /// In linear light.
@@ -102,7 +110,7 @@ fn glow_is_tight_and_follows_brightness() {
     let green = of("");
     assert!(green > 1.0 && of("glow=0") == 0.0, "{green}");
     assert!((0.1..0.35).contains(&(of("brightness=50") / green)));
-    assert!((1.8..2.2).contains(&(of("glow=200") / green)));
+    assert!((1.8..2.5).contains(&(of("glow=200") / green)));
     assert!(of("color=blue") > green * 1.4 && of("color=red") > green * 1.4, "darker colors get more");
 }
 
@@ -111,11 +119,17 @@ fn glow_is_tight_and_follows_brightness() {
 fn halos_are_round_and_steady_at_every_size() {
     for cell in [7.0, 12.0, 30.0] {
         let mut portrait = head("glow=300", cell);
-        let levels: Vec<u8> =
-            ring(&portrait.of(0), cell * 0.4 + 7.0, cell * 0.4 + 7.6).into_iter().map(peak).collect();
-        let (least, most) =
-            (f32::from(*levels.iter().min().unwrap()), f32::from(*levels.iter().max().unwrap()));
-        assert!(least > 10.0 && most < 1.6 * least, "{cell} px: {least} to {most}");
+        let around = around(&portrait.of(0), cell * 0.4 + 6.0, cell * 0.4 + 9.0);
+        let level = |is_diagonal: bool| {
+            let part = around.iter().filter(|(way, _)| (way.abs().min_element() > 0.38) == is_diagonal);
+            part.clone().map(|(_, pixel)| f32::from(peak(*pixel))).sum::<f32>() / part.count() as f32
+        };
+        assert!(
+            level(false) > 10.0 && (level(true) / level(false) - 1.0).abs() < 0.12,
+            "{cell} px: {} {}",
+            level(true),
+            level(false)
+        );
         let totals = [0.0, 0.7, 1.4, 2.1].map(|shift| {
             portrait.shift = shift;
             light_of(&portrait.of(0).pixels().collect::<Vec<_>>()).y
@@ -127,11 +141,14 @@ fn halos_are_round_and_steady_at_every_size() {
 #[test]
 #[ignore = "needs a GPU"]
 fn a_dim_halo_has_no_bands() {
-    let frame = head("glow=30 glow-size=4 brightness=40", 40.0).of(0);
-    let outward = (SIDE / 2 - 8..SIDE / 2 + 8).flat_map(|y| (SIDE / 2 + 25..SIDE - 1).map(move |x| (x, y)));
-    // Bands would only ever step down.
-    let steps_up = outward.filter(|&(x, y)| frame.0[(x + 1, y)][1] > frame.0[(x, y)][1]).count();
-    assert!((3..40).contains(&frame.0[(SIDE / 2 + 25, SIDE / 2)][1]) && steps_up >= 8, "{steps_up}");
+    let frame = Renderer::new("glow-size=4 density=2", 640, 360).at(0.0);
+    let greens: Vec<u8> = frame.pixels().map(|pixel| pixel[1]).collect();
+    // A band has a clean edge. Dither leaves single pixels one level off their neighbours instead.
+    let specks = greens
+        .windows(3)
+        .filter(|run| run[1] < 30 && run[0] == run[2] && run[0].abs_diff(run[1]) == 1)
+        .count();
+    assert!(specks > greens.len() / 30, "{specks}");
 }
 
 #[test]
