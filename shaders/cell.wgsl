@@ -21,8 +21,9 @@ struct Column {
 
 const RAIN = 0u;
 const HEAD = 1u;
-const LETTER = 2u;
-const SHADE = 3u;
+const SHADE = 2u;
+const LETTER = 3u;
+const TITLE = 4u;
 
 const BLANK_TILE = 0u;
 
@@ -31,8 +32,10 @@ const BY_ACROSS = 3u;
 
 // These match src/content/distance_field.rs and src/rain/params.rs.
 const TILE_TEXELS = 96u;
-const TILE_SIDE = 1.5;
-const FOCAL_LENGTH = 1302.0;
+const TILE_SIDE: f32 = 1.5;
+const OUTSIDE = 0.25;
+const INSIDE = 0.125;
+const FOCAL_LENGTH: f32 = 1302.0;
 
 // In multiples of full scale: a near white head, the light that a head gives off, and how much more
 // than its usual a glyph gives off just after the head has left it.
@@ -47,9 +50,12 @@ const COLORED_HEAD_LIGHT = 1.4;
 // How much a fully bright cell darkens the displayed value of what is behind it.
 const BACKING = 0.85;
 // The same for the shade behind a letter, which overlaps its neighbours'.
-const SHADING = 0.45;
-// What is left of the rain where the picture is black.
-const PICTURE_FLOOR = 0.22;
+const SHADING = 0.6;
+// How far a falling glyph's ink reaches to each side, and a letter's, in cells.
+const GLYPH_REACH = 0.35;
+const LETTER_REACH = 0.52;
+// How far a letter pales towards the head's color.
+const LETTER_PALENESS = 0.62;
 
 struct Cell {
     // In clip space: its centre, and a step of one cell across and down.
@@ -72,6 +78,8 @@ struct Cell {
     // In cells.
     blur: f32,
     weight: f32,
+    ink_reach: f32,
+    is_shade: bool,
     // Whether it stands alone or ends a streak, so that its backing fades above and below too.
     is_rounded: bool,
 }
@@ -100,9 +108,14 @@ fn glow_boost(light: vec3f) -> f32 {
     return clamp(sqrt(0.72 * peak(light) / max(luminance, 1e-6)), 1.0, 2.0);
 }
 
+// How far inside a stroke a texel of the atlas is, in cells.
+fn ink_distance(texel: f32) -> f32 {
+    return texel * (OUTSIDE + INSIDE) - OUTSIDE;
+}
+
 // From 0 to 1.
 fn chance(seed: u32, row: u32) -> f32 {
-    let mixed = (seed + row) * 0x9E3779B1u;
+    let mixed = (seed * 0x27D4EB2Fu + row) * 0x9E3779B1u;
     return f32(((mixed ^ (mixed >> 15u)) * 0x85EBCA6Bu) >> 16u) / 65535.0;
 }
 
@@ -111,8 +124,9 @@ fn describe(instance: vec3u) -> Cell {
     let row = bitcast<i32>(instance.y << 16u) >> 16u;
     let tile = instance.y >> 16u;
     let fade = f32(instance.z & 0xFFFFu) / 65535.0;
-    let picture = f32((instance.z >> 16u) & 0xFFu) / 255.0;
+    let letter_heat = f32((instance.z >> 16u) & 0xFFu) / 255.0;
     let kind = instance.z >> 24u;
+    let is_letter = kind >= LETTER;
     let is_overlay = column.distance == 0.0;
     var cell: Cell;
 
@@ -130,17 +144,13 @@ fn describe(instance: vec3u) -> Cell {
 
     let tiles = textureDimensions(atlas) / TILE_TEXELS;
     cell.uv = (vec2f(f32(tile % tiles.x), f32(tile / tiles.x)) + 0.5) / vec2f(tiles);
-    cell.uv_step = flip * vec2f(select(look.mirror, 1.0, kind == LETTER), 1.0) / (TILE_SIDE * vec2f(tiles));
+    cell.uv_step = flip * vec2f(select(look.mirror, 1.0, is_letter), 1.0) / (TILE_SIDE * vec2f(tiles));
 
     // Distance takes less from a head, so that it stands out at every depth.
-    var dimming = select(column.dimming, pow(column.dimming, 0.3), kind == HEAD);
-    if look.has_picture != 0u {
-        // Distance matters less here, or it would drown the picture.
-        dimming = mix(PICTURE_FLOOR * dimming, mix(dimming, 1.0, 0.8), picture);
-    }
+    let dimming = select(column.dimming, pow(column.dimming, 0.3), kind == HEAD);
     cell.strength = fade * column.opacity * select(1.0, min(f32(row + 1) / (column.soft_rows + 1.0), 1.0), column.soft_rows > 0.0);
     var brightness = cell.strength * dimming;
-    if kind == RAIN {
+    if kind == RAIN && !is_overlay {
         brightness *= 1.0 - look.variation * chance(column.seed, bitcast<u32>(row));
     }
 
@@ -152,8 +162,13 @@ fn describe(instance: vec3u) -> Cell {
         tint = brightness;
         brightness = min(brightness * 1.35, 1.0);
     }
-    let color = along_palette(tint);
-    let paleness = select(look.bleach * pow(brightness, 4.0), 0.7, kind == LETTER);
+    var color = along_palette(tint);
+    var paleness = look.bleach * pow(brightness, 4.0);
+    if is_letter {
+        let has_own_color = kind == TITLE && look.title_color.a > 0.0;
+        color = select(color, look.title_color.rgb, has_own_color);
+        paleness = mix(select(LETTER_PALENESS, 0.0, has_own_color || look.polarity < 0.0), 1.0, letter_heat);
+    }
     cell.brightness = select(brightness * look.brightness, 0.0, kind == SHADE);
 
     // The glow has the rain's hue, whatever the cell's own.
@@ -164,10 +179,12 @@ fn describe(instance: vec3u) -> Cell {
     given_off = vivid * peak(given_off) / max(peak(vivid), 1e-9);
     var heat = 1.0 + AFTERGLOW * exp(-max(column.fallen - f32(row) - 1.0, 0.0) * column.cooling);
     // Dim glyphs are many, and their glow together would be a haze.
-    heat *= brightness;
+    heat = mix(heat * brightness, HEAD_EMISSION, letter_heat);
     cell.rim = light_of(mix(color, look.head_color, paleness), cell.brightness);
     cell.core = cell.rim;
-    cell.weight = look.weight;
+    cell.weight = select(look.weight, 0.0, is_letter);
+    cell.ink_reach = select(GLYPH_REACH, LETTER_REACH, is_letter);
+    cell.is_shade = kind == SHADE;
     if kind == HEAD {
         // A dim white would be grey, so a dim head leans to the rain's hue.
         let fog = saturate(9.0 * column.blur * (1.0 - column.dimming));

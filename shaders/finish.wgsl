@@ -22,19 +22,19 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
     let centred = in.uv * 2.0 - 1.0;
     let bent = centred * (1.0 + 0.14 * look.curvature * centred.yx * centred.yx);
     let uv = bent * 0.5 + 0.5;
-    let sharp = textureSampleLevel(scene, bilinear, uv, 0.0).rgb;
+    let sharp = textureSampleLevel(scene, bilinear, uv, 0.0);
 #else
     let uv = in.uv;
-    let sharp = textureLoad(scene, vec2i(in.position.xy), 0).rgb;
+    let sharp = textureLoad(scene, vec2i(in.position.xy), 0);
 #endif
 
 #ifdef GLOW
     var glow = look.glow * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb;
     glow *= saturate(1.0 - GLOW_FLOOR / max(peak(glow), 1e-9));
-    var color = to_display(sharp + look.polarity * glow);
+    var color = to_display(sharp.rgb + look.polarity * glow);
     color += dither(in.position.xy, color) * saturate(peak(glow) * 4000.0);
 #else
-    var color = to_display(sharp);
+    var color = to_display(sharp.rgb);
 #endif
 
 #ifdef TUBE
@@ -46,5 +46,6 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
     let shade = (1.0 - look.scanlines * gap * gap) * (1.0 - look.vignette * corner) * inside.x * inside.y;
     color = mix(look.background_light, color, shade * shade);
 #endif
-    return vec4f(color, 1.0);
+    let unveiled = 1.0 - look.veil.a;
+    return vec4f(mix(look.veil.rgb, color, unveiled * unveiled), min(sharp.a, 1.0));
 }

@@ -1,14 +1,11 @@
 // One quad for each glyph: ink from a distance field, over a soft backing that hides farther rain.
 // DIRECT draws into the surface with no HDR scene, and PLAIN is that with nothing out of focus.
 #import matrix_rain::look::{look, bilinear, peak}
-#import matrix_rain::cell::{atlas, describe, corner_of, clip_position}
+#import matrix_rain::cell::{atlas, describe, corner_of, clip_position, ink_distance}
 
-// Lengths are in cells. These match src/content/distance_field.rs.
-const OUTSIDE = 0.25;
-const INSIDE = 0.125;
-
-const INK_REACH = 0.35;
+// Lengths are in cells.
 const FEATHER = 0.2;
+const SHADE_FEATHER = 0.45;
 // Between these radii, a blur passes from a wider edge to the atlas's blurred copy.
 const SLIGHT_BLUR = 0.035;
 const FULL_BLUR = 0.15;
@@ -38,15 +35,18 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) instance: vec3u) -> Va
 #ifdef HALO
     spill = max(spill, 0.5 * FEATHER * cell.brightness * cell.brightness);
 #endif
-    let offset = corner_of(index) * vec2f(INK_REACH + feather, 0.5 + spill);
+    let offset = corner_of(index) * vec2f(cell.ink_reach + feather, 0.5 + spill);
     // Cells of a streak abut, so that their backings make one band. Where they overlap, they cross-fade.
     let fade_down = select(max(2.0 * spill, 1e-3), FEATHER, cell.is_rounded);
-    let band = vec2f(INK_REACH + feather, 0.5 + max(spill, 2e-3));
+    let band = vec2f(cell.ink_reach + feather, 0.5 + max(spill, 2e-3));
 
     var out: Varyings;
     out.position = clip_position(cell, offset);
     out.uv = cell.uv + offset * cell.uv_step;
     out.local_and_reach = vec4f(offset, band) / vec2f(feather, fade_down).xyxy;
+    if cell.is_shade {
+        out.local_and_reach = vec4f(offset, band) / SHADE_FEATHER;
+    }
     out.rim_and_backing = vec4f(cell.rim, cell.backing);
     out.core_and_strength = vec4f(cell.core, max(cell.strength * f32(cell.brightness > 0.0), cell.backing));
     let sharpness = 1.0 / length(vec2f(1.0 / cell.pixels, 2.0 * min(cell.blur, 0.07)));
@@ -60,7 +60,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) instance: vec3u) -> Va
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let texel = textureSampleLevel(atlas, bilinear, in.uv, 0.0).rg;
-    var coverage = saturate((texel.r * (OUTSIDE + INSIDE) - OUTSIDE) * in.edge.x + in.edge.y);
+    var coverage = saturate(ink_distance(texel.r) * in.edge.x + in.edge.y);
     let edges = saturate(in.local_and_reach.zw - abs(in.local_and_reach.xy));
 #ifdef BLUR
     // A ramp that is straight in light looks hard at its dark end.

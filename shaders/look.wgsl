@@ -7,6 +7,12 @@ struct Look {
     // To x, y and w. Overlays lie at the focal length, in the field's units.
     world_to_clip: mat3x3f,
     overlay_to_clip: mat3x3f,
+    // The picture's centre and its size with its border, in the field's units.
+    sheet: vec4f,
+    // With an alpha of 0, the title has the rain's color.
+    title_color: vec4f,
+    // The light that an intro starts from and an outro ends in, and how much of the picture is that.
+    veil: vec4f,
     head_color: vec3f,
     bleach: f32,
     background: vec3f,
@@ -30,7 +36,15 @@ struct Look {
     variation: f32,
     // Added to each side of a stroke, in cells.
     weight: f32,
-    has_picture: u32,
+    // The rain's glyphs are the atlas's tiles from 1 to this.
+    rain_tiles: u32,
+    is_logo: u32,
+    tints_picture: u32,
+    sheet_written: f32,
+    sheet_brightness: f32,
+    // From 0 to 1 through the picture's pattern, and about how many pulses a column has in that time.
+    sheet_phase: f32,
+    sheet_laps: f32,
     scanlines: f32,
     scanline_period: f32,
     curvature: f32,

@@ -15,3 +15,4 @@ pub mod render;
 pub mod settings;
 pub mod surface;
 mod ui;
+pub mod writing;

@@ -26,6 +26,7 @@ use crate::{
     },
     settings::Settings,
     surface::{self, offscreen::Offscreen},
+    writing::{self, wall_clock::WallClock},
 };
 
 /// The rain with no display. `configure` may add plugins, or give the clock a period.
@@ -37,10 +38,10 @@ pub fn offscreen(
 ) -> Result<Offscreen> {
     // The two slow parts of starting up overlap.
     let (wanted, has_particles) = (settings.clone(), settings.particles);
-    let content = thread::spawn(move || Content::default().updated(&wanted));
+    let content = thread::spawn(move || Content::new(&wanted));
     let gpu = gpu::open(Needs { preference: settings.gpu, presents: false, allows_software: true });
     let mut app = assemble(settings, join(content)?, gpu?, has_particles);
-    configure(&mut app);
+    configure(app.insert_resource(WallClock::simulated()));
     Offscreen::new(app, size, seed)
 }
 
@@ -75,7 +76,7 @@ pub(super) fn assemble(settings: Settings, content: Content, gpu: OpenGpu, has_p
             CorePipelinePlugin,
             BloomPlugin,
         ))
-        .add_plugins((RainPlugin, RainRenderPlugin, surface::plugin));
+        .add_plugins((RainPlugin, writing::plugin, RainRenderPlugin, surface::plugin));
     if has_particles {
         app.add_plugins(particles::plugin);
     }

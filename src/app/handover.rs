@@ -10,15 +10,17 @@ use crate::{
     settings::layers::Layers,
     surface::{views::FieldSupply, window::WindowPlan},
     ui,
+    writing::{playlist::PipedLine, wall_clock::WallClock},
 };
 
 #[derive(Serialize, Deserialize)]
 pub struct Handover {
     layers: Layers,
     clock: RainClock,
+    wall_clock: WallClock,
     fields: FieldSupply,
     windows: Option<WindowPlan>,
-    /// These open again whatever was open.
+    /// These bring back whatever else was on show.
     requests: Vec<Request>,
     /// Failures of the GPU with no healthy spell between them.
     pub failures: u32,
@@ -27,12 +29,14 @@ pub struct Handover {
 
 impl Handover {
     pub fn capture(world: &mut World, failures: u32, had_hardware: bool) -> Self {
+        let piped = world.resource::<PipedLine>().0.clone().map(Request::Spell);
         Self {
             layers: world.resource::<Layers>().clone(),
             clock: world.resource::<RainClock>().clone(),
+            wall_clock: world.resource::<WallClock>().clone(),
             fields: FieldSupply::capture(world),
             windows: WindowPlan::capture(world),
-            requests: ui::requests_to_reopen(world),
+            requests: ui::requests_to_reopen(world).into_iter().chain(piped).collect(),
             failures,
             had_hardware,
         }
@@ -50,6 +54,7 @@ impl Handover {
 
     pub fn restore(self, world: &mut World) {
         world.insert_resource(self.clock);
+        world.insert_resource(self.wall_clock);
         world.insert_resource(self.fields);
         self.windows.into_iter().for_each(|plan| world.insert_resource(plan));
         world.write_message_batch(self.requests);

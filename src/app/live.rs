@@ -22,6 +22,7 @@ use crate::{
         window::{WindowBackend, WindowPlan, drag},
     },
     ui::{self, panel::QuitWithPanel},
+    writing::Drifting,
 };
 
 /// The largest texture that most GPUs can make.
@@ -95,6 +96,9 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     }
     add_mode_plugins(&mut app, mode, is_software);
     app.add_plugins(recovery::RecoveryPlugin::new(handover.as_ref(), !is_software));
+    if launch.reads_pipe {
+        app.add_plugins(control::pipe::plugin);
+    }
     if let Some(interval) = launch.lose_gpu_every {
         app.add_plugins(DrillPlugin(interval));
     }
@@ -110,7 +114,7 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
 /// With a `fallback`, content that cannot be had is set aside. The first frame asks for it again,
 /// and reports the error.
 fn load_content(wanted: Settings, fallback: Option<Settings>) -> Result<(Settings, Content)> {
-    match (Content::default().updated(&wanted), fallback) {
+    match (Content::new(&wanted), fallback) {
         (Err(_), Some(fallback)) => load_content(with_content_of(fallback, wanted), None),
         (content, _) => Ok((wanted, content?)),
     }
@@ -125,8 +129,11 @@ fn add_live_plugins(app: &mut App, layers: Layers, seed: u64) {
 fn add_mode_plugins(app: &mut App, mode: Mode, is_software: bool) {
     if !mode.is_unwatched() {
         app.add_plugins((InputPlugin, ui::plugin, drag::plugin, keep_awake::plugin));
-    } else if is_software {
-        app.insert_resource(UnwatchedSoftware);
+    } else {
+        app.insert_resource(Drifting);
+        if is_software {
+            app.insert_resource(UnwatchedSoftware);
+        }
     }
     match mode {
         Mode::Settings { then_quit: true } => _ = app.insert_resource(QuitWithPanel),

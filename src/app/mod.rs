@@ -45,5 +45,7 @@ pub struct Launch {
     pub seed: u64,
     /// Asks for a window of this size.
     pub size: Option<UVec2>,
+    /// Spells lines from standard input.
+    pub reads_pipe: bool,
     pub lose_gpu_every: Option<Duration>,
 }

@@ -34,6 +34,7 @@ pub fn run(cli: &Cli) -> Result<ExitCode> {
             layers: cli.layers(),
             seed: cli.seed_or_random(),
             size,
+            reads_pipe: cli.settings.reads_pipe,
             lose_gpu_every,
         });
     }
@@ -46,10 +47,20 @@ pub fn run(cli: &Cli) -> Result<ExitCode> {
 /// Runs a command that needs no display, and returns what it prints.
 fn output_of(cli: &Cli) -> Result<String> {
     Ok(match &cli.command {
-        &Some(Command::Render(RenderArgs { ref out, at, duration, looped, alpha, force })) => {
+        &Some(Command::Render(RenderArgs {
+            ref out,
+            at,
+            duration,
+            looped,
+            outro,
+            stinger,
+            alpha,
+            force,
+        })) => {
             let (size, seed) = (cli.size_or_1080p(), cli.seed_or_random());
-            let job = Job { out: out.clone(), size, seed, at, duration, looped, alpha, force };
-            export::render(job, cli.scripted_settings()?).map(|()| String::new())?
+            let job =
+                Job { out: out.clone(), size, seed, at, duration, looped, outro, stinger, alpha, force };
+            export::render(job, cli.scripted_settings()?)?
         }
         &Some(Command::Bench { json, frames }) => {
             let report =
@@ -84,7 +95,7 @@ fn config(cli: &Cli, command: ConfigCommand) -> Result<String> {
         ConfigCommand::Path => path.display().to_string(),
         ConfigCommand::Show => {
             let layers = cli.layers_with_file()?;
-            Content::default().updated(&layers.resolve())?;
+            Content::new(&layers.resolve())?.warnings(&layers.resolve()).into_iter().for_each(complain);
             manual::commented_file(&layers)
         }
         ConfigCommand::Reset => match save::reset(&path)? {

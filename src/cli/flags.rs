@@ -2,10 +2,14 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueHint, error::ErrorKind};
 
-use crate::settings::{SETTINGS, Setting, kind::Kind, overrides::Overrides};
+use crate::settings::{SETTINGS, Setting, glyph_set::GlyphSet, kind::Kind, overrides::Overrides};
 
 #[derive(Debug)]
-pub struct Flags(pub Overrides);
+pub struct Flags {
+    pub values: Overrides,
+    /// `--message -`.
+    pub reads_pipe: bool,
+}
 
 impl Args for Flags {
     fn augment_args(command: Command) -> Command {
@@ -23,7 +27,8 @@ fn flag(setting: &'static Setting) -> Arg {
         Kind::Switch if default == "true" => {
             format!("{} [on unless --no-{}]", setting.help(), setting.name())
         }
-        Kind::Switch | Kind::Message | Kind::File => setting.help().into(),
+        Kind::Message => format!("{}; - takes them from a pipe", setting.help()),
+        Kind::Switch | Kind::Title | Kind::Countdown | Kind::File | Kind::Font => setting.help().into(),
         kind => format!("{} [{}; default: {default}]", setting.help(), kind.describe()),
     };
     let flag = Arg::new(setting.name())
@@ -33,7 +38,14 @@ fn flag(setting: &'static Setting) -> Arg {
         .help(help)
         .help_heading(setting.group.to_string())
         .value_parser(move |text: &str| {
-            setting.parse_typed(text, ".".as_ref()).map_err(|cause| format!("{cause:#}"))
+            let value = setting.parse_typed(text, ".".as_ref()).map_err(|cause| format!("{cause:#}"))?;
+            // In a file this is only a warning, since one that was saved with such a word must still open.
+            let slip = value
+                .parse::<GlyphSet>()
+                .ok()
+                .filter(|_| matches!(setting.kind, Kind::Glyphs))
+                .and_then(|set| set.likely_slip());
+            slip.map_or(Ok(value), Err)
         });
     match setting.kind {
         Kind::Number(range) => flag.value_name(range.unit.placeholder()).allow_negative_numbers(true),
@@ -41,16 +53,18 @@ fn flag(setting: &'static Setting) -> Arg {
             flag.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
         }
         Kind::Choice(_) | Kind::Look => flag.value_name("NAME"),
-        Kind::Palette | Kind::Paint | Kind::Solid => flag.value_name("COLOR"),
+        Kind::Palette | Kind::Paint | Kind::Solid | Kind::Tint => flag.value_name("COLOR"),
         Kind::Glyphs => flag.value_name("SET"),
-        Kind::Message => flag.value_name("TEXT"),
+        Kind::Message | Kind::Title => flag.value_name("TEXT"),
+        Kind::Countdown => flag.value_name("WHEN"),
+        Kind::Font => flag.value_name("FONT").value_hint(ValueHint::FilePath),
         Kind::File => flag.value_name("FILE").value_hint(ValueHint::FilePath),
     }
 }
 
 impl FromArgMatches for Flags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut flags = Self(Overrides::default());
+        let mut flags = Self { values: Overrides::default(), reads_pipe: false };
         flags.update_from_arg_matches(matches)?;
         Ok(flags)
     }
@@ -58,8 +72,10 @@ impl FromArgMatches for Flags {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for setting in SETTINGS {
             if let Some(text) = matches.get_one::<String>(&setting.name()) {
-                self.0
-                    .set(setting, text)
+                let is_pipe = matches!(setting.kind, Kind::Message) && text == "-";
+                self.reads_pipe |= is_pipe;
+                self.values
+                    .set(setting, if is_pipe { "" } else { text })
                     .map_err(|cause| clap::Error::raw(ErrorKind::InvalidValue, cause))?;
             }
         }

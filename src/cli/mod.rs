@@ -101,12 +101,18 @@ pub struct RenderArgs {
     /// The moment to start from
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::seconds, allow_negative_numbers = true)]
     pub at: Duration,
-    /// Length of the video, as in 90 or 1:30 [default: 10, or 30 with --loop]
+    /// Length of the video, as in 90 or 1:30 [default: 10, 30 with --loop, 2 with --stinger]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
     pub duration: Option<Duration>,
     /// Makes the frame after the last exactly the first
     #[arg(long = "loop")]
     pub looped: bool,
+    /// Ends in black: the rain leaves over this long
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
+    pub outro: Option<Duration>,
+    /// Makes a transition with alpha: clear, then opaque, then clear. Prints the moment to cut
+    #[arg(long)]
+    pub stinger: bool,
     /// Makes the background transparent (PNG, WebM and ProRes)
     #[arg(long)]
     pub alpha: bool,

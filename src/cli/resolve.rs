@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use bevy::math::UVec2;
 
 use super::{Cli, Command, values};
 use crate::{
     app::Mode,
+    control::pipe,
     platform::HostWindow,
     settings::{Settings, file, layers::Layers},
 };
@@ -54,7 +55,7 @@ impl Cli {
 
     /// The flags and the looks, without the settings file. Having no folder for them is no error.
     pub fn layers(&self) -> Layers {
-        Layers::new(self.settings_path().ok(), self.settings.0.clone())
+        Layers::new(self.settings_path().ok(), self.settings.values.clone())
     }
 
     pub(super) fn layers_with_file(&self) -> Result<Layers> {
@@ -81,11 +82,16 @@ impl Cli {
 
     /// Reads the settings file only when it is named, so that a script gives the same result anywhere.
     pub(super) fn scripted_settings(&self) -> Result<Settings> {
-        let Some(path) = &self.config else {
-            let layers = self.layers();
-            return layers.look().map(|_| layers.resolve());
+        let layers = match &self.config {
+            Some(path) if !path.exists() => bail!("there is no settings file {}", path.display()),
+            Some(_) => self.layers_with_file()?,
+            None => self.layers(),
         };
-        ensure!(path.exists(), "there is no settings file {}", path.display());
-        Ok(self.layers_with_file()?.resolve())
+        let settings = layers.look().map(|_| layers.resolve())?;
+        Ok(if self.settings.reads_pipe {
+            Settings { message: pipe::read_message(), ..settings }
+        } else {
+            settings
+        })
     }
 }

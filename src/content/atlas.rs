@@ -1,71 +1,118 @@
-//! One texture's worth of glyph tiles: the rain's set, and every letter that is spelled.
+//! One texture's worth of tiles: a blank, then the rain's glyphs, then every letter that has been spelled.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
-use anyhow::{Context, Result};
-use kurbo::BezPath;
-use ttf_parser::Face;
+use bevy::math::Vec2;
+use kurbo::{Affine, BezPath, Shape};
+use parley::{FontData, Run};
+use skrifa::FontRef;
 
 pub use super::distance_field::TILE;
 use super::{
     distance_field::{self, Tile},
-    font,
+    outline,
 };
-use crate::{rain::message::CLOCK_CHARACTERS, settings::Settings};
 
-/// The space is always there, and sorts first.
 pub const BLANK_TILE: u16 = 0;
+/// With this many, the texture is 5376 pixels a side.
+pub(super) const MAX_TILES: usize = 3000;
 
-#[derive(Default)]
+/// The most that a falling glyph's ink may cover, in cells.
+const INK_WIDTH: f64 = 0.68;
+const INK_HEIGHT: f64 = 0.98;
+/// The height above the baseline, in ems, that goes in the middle of a cell or a line.
+pub(super) const MIDLINE: f64 = 0.36;
+/// An em's height in cells, which leaves a little air between glyphs.
+const EM: f64 = 0.92;
+
 pub struct Atlas {
-    font_path: String,
-    /// Sorted, in the order of `tiles`.
-    characters: Vec<char>,
     pub tiles: Vec<Tile>,
+    /// The rain's glyphs are tiles 1 to this.
+    pub rain_tiles: u16,
+    /// Differs for each new state of any atlas.
+    pub version: u64,
+    letters: HashMap<GlyphKey, Option<Letter>>,
+}
+
+/// The font, the glyph and the weight.
+type GlyphKey = (u64, u32, u32, Vec<i16>);
+
+/// A tile, placed in ems.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Letter {
+    pub tile: u16,
+    pub centre: Vec2,
+    /// The height of the tile's cell.
+    pub size: f32,
 }
 
 impl Atlas {
-    pub fn tile_of(&self, character: char) -> Option<u16> {
-        self.characters.binary_search(&character).ok().map(|index| index as u16)
+    pub(super) fn new() -> Self {
+        let mut atlas = Self { tiles: Vec::new(), rain_tiles: 0, version: 0, letters: HashMap::new() };
+        atlas.add(&BezPath::new());
+        atlas
     }
 
-    pub(super) fn updated(self: &Arc<Self>, settings: &Settings) -> Result<Arc<Self>> {
-        // Fade-time labels need a decimal point.
-        let spelled = settings.message.chars().chain(CLOCK_CHARACTERS.chars()).chain(['.']);
-        let needed: BTreeSet<char> = spelled
-            .chain(settings.glyphs.characters().iter().copied())
-            .filter(|c| !c.is_whitespace())
-            .chain([' '])
-            .collect();
-        let existing = |character| self.tile_of(character).filter(|_| self.font_path == settings.font);
-        if needed.iter().all(|&character| existing(character).is_some()) {
-            return Ok(self.clone());
-        }
-
-        let own_font = (!settings.font.is_empty()).then(|| font::read(&settings.font)).transpose()?;
-        let faces: Vec<Face> = own_font
-            .as_deref()
-            .into_iter()
-            .chain([font::BUILT_IN])
-            .filter_map(|bytes| Face::parse(bytes, 0).ok())
-            .collect();
-        let tile = |&character: &char| match existing(character) {
-            Some(tile) => Ok(self.tiles[usize::from(tile)].clone()),
-            None if character == ' ' => Ok(distance_field::tile(&BezPath::new())),
-            None => (faces.iter().find_map(|face| font::outline(face, character)))
-                .map(|outline| distance_field::tile(&outline))
-                .with_context(|| {
-                    format!(
-                        "no font has {character:?} (U+{:04X}); set font to a file that has it",
-                        u32::from(character)
-                    )
-                }),
+    /// Fits a glyph into a falling cell. Call this before any letter is added.
+    pub(super) fn add_rain(&mut self, run: &Run<()>, glyph: u32, widening: f64) -> Option<u16> {
+        let path = Affine::translate((0.0, EM * MIDLINE)) * Affine::scale(EM) * outline_of(run, glyph)?;
+        let ink = path.bounding_box();
+        let (to_width, to_height) = (INK_WIDTH / ink.width(), INK_HEIGHT / ink.height());
+        // Only a half-width glyph may change its proportions.
+        let (across, down) = match widening > 1.0 {
+            true => (to_width.min(widening), to_height.min(1.0)),
+            false => (to_width.min(to_height).min(1.1), to_width.min(to_height).min(1.1)),
         };
-        let tiles = needed.iter().map(tile).collect::<Result<_>>()?;
-        Ok(Arc::new(Self {
-            font_path: settings.font.clone(),
-            characters: needed.into_iter().collect(),
-            tiles,
-        }))
+        let overhang =
+            (ink.y0 * down + INK_HEIGHT / 2.0).min(0.0) + (ink.y1 * down - INK_HEIGHT / 2.0).max(0.0);
+        self.rain_tiles =
+            self.add(&(Affine::new([across, 0.0, 0.0, down, -ink.center().x * across, -overhang]) * path));
+        Some(self.rain_tiles)
     }
+
+    /// A glyph at its own proportions, placed from its origin.
+    pub(super) fn letter(&mut self, run: &Run<()>, glyph: u32, widening: f64) -> Option<Letter> {
+        let FontData { data, index } = run.font();
+        let key = (data.id(), *index, glyph, run.normalized_coords().to_vec());
+        if let Some(&known) = self.letters.get(&key) {
+            return known;
+        }
+        let letter = outline_of(run, glyph).map(|path| {
+            let path = Affine::scale_non_uniform(widening, 1.0) * path;
+            let ink = path.bounding_box();
+            // A small glyph is not enlarged much, so that all have halos alike.
+            let size = (ink.width().max(ink.height()) / INK_HEIGHT).max(0.8);
+            let tile =
+                self.add(&(Affine::scale(1.0 / size) * Affine::translate(-ink.center().to_vec2()) * path));
+            Letter {
+                tile,
+                centre: Vec2::new(ink.center().x as f32, ink.center().y as f32),
+                size: size as f32,
+            }
+        });
+        *self.letters.entry(key).or_insert(letter)
+    }
+
+    pub(super) fn forget_letters(&mut self) {
+        self.tiles.truncate(usize::from(self.rain_tiles) + 1);
+        self.letters.clear();
+    }
+
+    fn add(&mut self, outline: &BezPath) -> u16 {
+        static VERSIONS: AtomicU64 = AtomicU64::new(1);
+        self.tiles.push(distance_field::tile(outline));
+        self.version = VERSIONS.fetch_add(1, Relaxed);
+        self.tiles.len() as u16 - 1
+    }
+}
+
+fn outline_of(run: &Run<()>, glyph: u32) -> Option<BezPath> {
+    outline::of(
+        &FontRef::from_index(run.font().data.data(), run.font().index).ok()?,
+        glyph.into(),
+        run.normalized_coords(),
+    )
 }

@@ -9,6 +9,7 @@ use crate::{
     render::ShowFadeTimes,
     settings::{Settings, change::Change, layers::Layers},
     surface::window::WindowPlan,
+    writing::playlist::PipedLine,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -33,6 +34,8 @@ fn carry_out(
     mut clock: ResMut<RainClock>,
     mut fade_times: ResMut<ShowFadeTimes>,
     mut plan: Option<ResMut<WindowPlan>>,
+    mut piped: ResMut<PipedLine>,
+    mut content: ResMut<Content>,
     mut notices: MessageWriter<Notice>,
 ) {
     for request in requests.read() {
@@ -45,6 +48,10 @@ fn carry_out(
                 }
                 Err(error) => _ = notices.write(Notice::problem(&error)),
             },
+            Request::Spell(line) => {
+                notices.write_batch(content.glyphs.left_out(line, "").map(Notice::warning));
+                piped.0 = Some(line.clone());
+            }
             Request::TogglePause => clock.paused ^= true,
             Request::ToggleFadeTimes => fade_times.0 ^= true,
             Request::ToggleFullScreen => plan.iter_mut().for_each(|plan| plan.is_windowed ^= true),
@@ -66,10 +73,11 @@ fn resolve_layers(
     mut content_error: ResMut<ContentError>,
     plan: Option<ResMut<WindowPlan>>,
     mut notices: MessageWriter<Notice>,
+    mut warned: Local<Vec<String>>,
 ) {
     let mut wanted = layers.resolve();
-    match content.updated(&wanted) {
-        Ok(updated) => (*content, content_error.0) = (updated, None),
+    match content.update(&wanted) {
+        Ok(()) => content_error.0 = None,
         Err(error) => {
             // The content stays as it was, and everything else still applies.
             wanted = with_content_of(settings.clone(), wanted);
@@ -79,6 +87,9 @@ fn resolve_layers(
             }
         }
     }
+    let warnings = content.warnings(&wanted);
+    notices.write_batch(warnings.iter().filter(|warning| !warned.contains(warning)).map(Notice::warning));
+    *warned = warnings;
     // Only a change of the setting counts, so that it does not undo Alt+Enter.
     if let Some(mut plan) = plan.filter(|_| wanted.windowed != settings.windowed) {
         plan.is_windowed = wanted.windowed;

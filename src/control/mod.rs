@@ -7,6 +7,7 @@ pub mod dismiss;
 mod inbox;
 pub mod input;
 pub mod notice;
+pub mod pipe;
 mod reload;
 
 use bevy::prelude::*;
@@ -34,6 +35,8 @@ pub enum ControlSystems {
 #[derive(Message, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     Change(Change),
+    /// Shows a line from a pipe, in place of the `message` setting. It is never saved.
+    Spell(String),
     TogglePause,
     ToggleFullScreen,
     ToggleFadeTimes,

@@ -27,7 +27,11 @@ impl Notice {
         Self { text: text.into(), kind: NoticeKind::News }
     }
 
+    pub fn warning(text: impl Into<String>) -> Self {
+        Self { text: text.into(), kind: NoticeKind::Problem }
+    }
+
     pub fn problem(cause: &anyhow::Error) -> Self {
-        Self { text: format!("{cause:#}"), kind: NoticeKind::Problem }
+        Self::warning(format!("{cause:#}"))
     }
 }

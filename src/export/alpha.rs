@@ -14,13 +14,13 @@ pub fn ground_for(background: Solid) -> Solid {
 }
 
 /// Takes a pixel's greatest difference from the `ground` as its alpha, and deepens its color to match.
-/// Laid over the ground that gives the picture back, and elsewhere it leaves no fringe.
+/// Where the frame's own alpha is more, as behind text, that holds. Laid over the ground that gives the picture back, and elsewhere it leaves no fringe.
 pub fn lift(frame: &mut RgbaImage, ground: Solid) {
     // Against black this changes nothing, and against white it inverts.
     let flip = |channel: u8| channel ^ ground.0[0];
     for image::Rgba([red, green, blue, alpha]) in frame.pixels_mut() {
         let light = [*red, *green, *blue].map(flip);
-        *alpha = light[0].max(light[1]).max(light[2]);
+        *alpha = light[0].max(light[1]).max(light[2]).max(*alpha);
         let peak = u16::from(*alpha).max(1);
         [*red, *green, *blue] =
             light.map(|channel| flip(((u16::from(channel) * 255 + peak / 2) / peak) as u8));
@@ -46,7 +46,7 @@ mod tests {
     use super::*;
 
     fn lifted(pixels: &[[u8; 3]], ground: Solid) -> Vec<[u8; 4]> {
-        let bytes = pixels.iter().flat_map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+        let bytes = pixels.iter().flat_map(|&[red, green, blue]| [red, green, blue, 0]).collect();
         let mut frame = RgbaImage::from_raw(pixels.len() as u32, 1, bytes).unwrap();
         lift(&mut frame, ground);
         frame.pixels().map(|pixel| pixel.0).collect()

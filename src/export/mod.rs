@@ -7,6 +7,7 @@ pub mod format;
 mod interrupt;
 mod plan;
 mod staging;
+mod stinger;
 
 use std::{
     fs,
@@ -23,8 +24,13 @@ pub use plan::Job;
 
 use crate::{
     app,
-    platform::{files::png_bytes, terminal::tell},
-    rain::clock::RainClock,
+    content::Content,
+    platform::{
+        files::png_bytes,
+        terminal::{complain, tell},
+    },
+    rain::{clock::RainClock, opening::Outro},
+    render::Transparent,
     settings::Settings,
     surface::offscreen::Offscreen,
 };
@@ -32,7 +38,8 @@ use format::Format;
 use plan::Plan;
 use staging::Staging;
 
-pub fn render(job: Job, settings: Settings) -> Result<()> {
+/// Returns what is to be printed.
+pub fn render(job: Job, settings: Settings) -> Result<String> {
     let plan = Plan::new(job, settings)?;
     if let Format::Video(codec) = plan.format {
         ffmpeg::check(codec)?;
@@ -41,7 +48,18 @@ pub fn render(job: Job, settings: Settings) -> Result<()> {
     let Job { size, seed, .. } = plan.job;
     let mut offscreen = app::offscreen(plan.settings.clone(), size, seed, |app| {
         app.world_mut().resource_mut::<RainClock>().period = plan.period();
+        plan.outro.inspect(|&outro| _ = app.insert_resource(Outro(outro)));
+        if plan.job.alpha {
+            app.insert_resource(Transparent);
+        }
     })?;
+    offscreen
+        .app
+        .world_mut()
+        .resource_mut::<Content>()
+        .warnings(&plan.settings)
+        .into_iter()
+        .for_each(complain);
     for notice in &plan.notices {
         tell(notice);
     }
@@ -67,7 +85,7 @@ pub fn render(job: Job, settings: Settings) -> Result<()> {
     if io::stderr().is_terminal() {
         tell(format_args!("Wrote {}", plan.summary()));
     }
-    Ok(())
+    Ok(plan.cut().unwrap_or_default())
 }
 
 /// The first frame has been drawn already.
@@ -94,9 +112,12 @@ fn draw_frames(plan: &Plan, offscreen: &mut Offscreen, writer: mpsc::SyncSender<
 }
 
 fn write_frames(plan: &Plan, staging: &Staging, frames: mpsc::Receiver<RgbaImage>) -> Result<()> {
-    let frames = frames.into_iter().map(|mut frame| {
+    let frames = frames.into_iter().zip(0..).map(|(mut frame, index)| {
         if plan.job.alpha {
             alpha::lift(&mut frame, plan.settings.background);
+        }
+        if plan.job.stinger {
+            stinger::cover(&mut frame, index as f32 / (plan.frames - 1) as f32, plan.background);
         }
         frame
     });

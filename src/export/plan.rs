@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use bevy::math::UVec2;
 
 use super::{
@@ -10,12 +10,18 @@ use super::{
     format::{Codec, Format, numbered},
 };
 use crate::{
-    rain::message::Playlist,
-    settings::{Settings, frame_rate::FrameRate},
+    rain::streak::Ramp,
+    settings::{Settings, frame_rate::FrameRate, paint::Solid},
     surface::offscreen::{USUAL_FPS, shrink_to_fit},
+    writing::{
+        playlist::Playlist,
+        wall_clock::{counts_down, has_placeholder},
+    },
 };
 
 const SHORTEST_LOOP: f64 = 2.0;
+/// With fewer, none might be wholly opaque.
+const FEWEST_STINGER_FRAMES: u32 = 10;
 /// The most that browsers and hardware decoders take in H.264 (level 6), and in VP9.
 const MOST_VIDEO_SIDE: u32 = 16_384;
 const MOST_VIDEO_PIXELS: u64 = 8192 * 4352;
@@ -27,6 +33,8 @@ pub struct Job {
     pub at: Duration,
     pub duration: Option<Duration>,
     pub looped: bool,
+    pub outro: Option<Duration>,
+    pub stinger: bool,
     pub alpha: bool,
     pub force: bool,
 }
@@ -41,12 +49,17 @@ pub struct Plan {
     pub frames: u32,
     /// A whole number of frames.
     seconds: f64,
+    pub outro: Option<Ramp>,
+    /// As it was set. With alpha, the settings have a plain ground in its place.
+    pub background: Solid,
     pub notices: Vec<&'static str>,
 }
 
 impl Plan {
-    pub fn new(job: Job, mut settings: Settings) -> Result<Self> {
+    pub fn new(mut job: Job, mut settings: Settings) -> Result<Self> {
         let format = Format::of(&job.out)?;
+        job.alpha |= job.stinger;
+        check_openings(&job, &settings, format)?;
         let is_gif = format == Format::Video(Codec::Gif);
         let fps = FrameRate::from_setting(settings.fps, if is_gif { 25 } else { USUAL_FPS });
         ensure!(
@@ -61,7 +74,13 @@ impl Plan {
             check_video(codec, &job)?;
         }
 
-        let duration = job.duration.unwrap_or(Duration::from_secs(if job.looped { 30 } else { 10 }));
+        let duration = job.duration.unwrap_or(Duration::from_secs(if job.looped {
+            30
+        } else if job.stinger {
+            2
+        } else {
+            10
+        }));
         let (asked, first_frame) = (duration.as_secs_f64(), fps.nearest_frame(job.at));
         // Both ends are rounded, so that ranges which meet share no frame and miss none. A loop's
         // length must not depend on where it starts.
@@ -73,6 +92,30 @@ impl Plan {
         ensure!(frames > 0, "--duration {asked} is less than one frame at {fps} frames a second");
         let seconds = f64::from(frames) / fps.per_second();
 
+        let (start, last) = (
+            fps.time_of(first_frame).as_secs_f64(),
+            fps.time_of(first_frame + u64::from(frames) - 1).as_secs_f64(),
+        );
+        let mut outro = job.outro.map(|outro| outro.as_secs_f64()).filter(|&outro| outro > 0.0);
+        if job.stinger {
+            ensure!(
+                frames >= FEWEST_STINGER_FRAMES,
+                "a stinger needs {FEWEST_STINGER_FRAMES} frames or more; raise --duration or --fps"
+            );
+            (settings.intro, outro) = (last as f32 / 2.0, Some(last / 2.0));
+        } else if let Some(outro) = outro {
+            let needed = outro + (f64::from(settings.intro) - start).max(0.0);
+            ensure!(
+                needed <= asked,
+                "the outro would begin before the rain has arrived; it needs --duration {needed} or more"
+            );
+        } else if format == Format::Still && job.at.is_zero() {
+            // It would be black.
+            settings.intro = 0.0;
+        }
+        let outro = outro.map(|seconds| Ramp { start: last - seconds, seconds });
+
+        let background = settings.background;
         if job.alpha {
             settings.background = alpha::ground_for(settings.background);
         }
@@ -87,14 +130,14 @@ impl Plan {
                 std::mem::take(&mut settings.particles)
                     .then_some("Particles cannot repeat, so the loop leaves them out."),
             );
-            let needed = Playlist::new(&settings).seconds();
+            let needed = Playlist::new(&settings, None).seconds();
             ensure!(
                 seconds >= needed,
                 "this loop is too short for its message; it needs --duration {needed} or more"
             );
         }
         let frames = if format == Format::Still { 1 } else { frames };
-        Ok(Self { job, settings, format, fps, first_frame, frames, seconds, notices })
+        Ok(Self { job, settings, format, fps, first_frame, frames, seconds, outro, background, notices })
     }
 
     pub fn period(&self) -> Option<f64> {
@@ -107,6 +150,12 @@ impl Plan {
         } else {
             self.fps.time_of(self.first_frame + u64::from(frame))
         }
+    }
+
+    /// For a stinger, the moment at which nothing shows through.
+    pub fn cut(&self) -> Option<String> {
+        let frame = self.frames / 2;
+        self.job.stinger.then(|| format!("Cut at {} ms (frame {frame})", self.time_of(frame).as_millis()))
     }
 
     pub fn summary(&self) -> String {
@@ -129,10 +178,35 @@ impl Plan {
     }
 }
 
+fn check_openings(job: &Job, settings: &Settings, format: Format) -> Result<()> {
+    let (has_intro, has_outro) = (settings.intro > 0.0, job.outro.is_some_and(|outro| !outro.is_zero()));
+    let tells_time = has_placeholder(&settings.title) || counts_down(settings);
+    let contradictions = [
+        (job.looped && has_intro, "a loop has no start for an intro; leave out --loop, or add --intro 0"),
+        (job.looped && has_outro, "a loop has no end for an outro; leave out --loop or --outro"),
+        (job.looped && job.stinger, "a stinger plays once; leave out --loop or --stinger"),
+        (
+            job.looped && tells_time,
+            "a title that tells the time cannot repeat; leave out --loop, or the clock, date or countdown",
+        ),
+        (job.stinger && has_intro, "a stinger has its own opening; leave out --stinger, or add --intro 0"),
+        (job.stinger && has_outro, "a stinger has its own ending; leave out --stinger or --outro"),
+        (
+            job.stinger && !job.at.is_zero(),
+            "a stinger is made whole, from its start; leave out --stinger or --at",
+        ),
+        (
+            format == Format::Still && (job.stinger || has_outro),
+            "one .png holds one frame; for --stinger or --outro, write a video or frames/%05d.png",
+        ),
+    ];
+    contradictions.into_iter().find(|(holds, _)| *holds).map_or(Ok(()), |(_, reason)| Err(anyhow!(reason)))
+}
+
 fn check_video(codec: Codec, job: &Job) -> Result<()> {
     ensure!(
         !job.alpha || matches!(codec, Codec::Vp9 | Codec::ProRes),
-        "this format has no real transparency; for --alpha, use .webm, .mov or .png"
+        "this format has no real transparency; for --alpha or --stinger, use .webm, .mov or .png"
     );
     let size = job.size;
     let shrunk = shrink_to_fit(size, MOST_VIDEO_SIDE, MOST_VIDEO_PIXELS);

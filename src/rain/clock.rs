@@ -26,8 +26,9 @@ pub struct RainClock {
     pub jump_to: Option<Duration>,
     /// Seconds after which the rain repeats exactly, for a loop.
     pub period: Option<f64>,
-    /// The second at which the message last changed.
-    pub(super) message_start: f64,
+    /// The seconds at which the message last changed, and the intro began.
+    pub message_start: f64,
+    pub intro_start: f64,
     /// Oldest first. Totals are computed from these, not summed frame by frame, so they do not
     /// depend on the frame rate.
     spells: Vec<Spell>,

@@ -10,7 +10,7 @@ pub mod fade;
 pub mod field;
 pub mod frustum;
 pub mod glyph;
-pub mod message;
+pub mod opening;
 pub mod params;
 mod placement;
 mod repeat;
@@ -29,7 +29,9 @@ impl Plugin for RainPlugin {
         use RainSystems::*;
         app.configure_sets(Update, (Clock, Spawn, Age).chain().in_set(All))
             .add_plugins((spawn::SpawnPlugin, fade::FadePlugin, zoom::ZoomPlugin))
-            .add_plugins((clock::plugin, glyph::plugin, message::plugin));
+            .add_plugins((clock::plugin, glyph::plugin))
+            .init_resource::<opening::Opening>()
+            .add_systems(Update, opening::follow_clock.in_set(Age));
     }
 }
 
@@ -43,7 +45,7 @@ pub enum RainSystems {
 }
 
 /// An independent generator for each `purpose` under one `seed`, alike on every platform.
-fn seeded_rng(seed: u64, purpose: i64) -> Xoshiro128PlusPlus {
+pub fn seeded_rng(seed: u64, purpose: i64) -> Xoshiro128PlusPlus {
     const ODD_MIXER: u64 = 0xD1B5_4A32_D192_ED03;
     Xoshiro128PlusPlus::seed_from_u64(seed.rotate_left(32) ^ (purpose as u64).wrapping_mul(ODD_MIXER))
 }

@@ -61,7 +61,7 @@ impl Params {
             cell,
             eye_distance,
             trail: settings.trail as f32,
-            glyph_count: settings.glyphs.characters().len() as u16,
+            glyph_count: settings.glyphs.choices() as u16,
             density: settings.density,
             streak_scale: settings.streak_scale,
             screens: screens(area * FOCAL_LENGTH.powi(2), height * FOCAL_LENGTH),

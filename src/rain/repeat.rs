@@ -38,7 +38,7 @@ impl Repeat {
         let mut columns = Columns::new();
         // Streaks are added until their seconds on screen come to the target's.
         let (mut seconds_left, mut misses) = (params.target() as f64 * period, 0);
-        while seconds_left > 0.0 && misses < TRIES_PER_STREAK * 10 {
+        while seconds_left > 0.0 && misses < TRIES_PER_STREAK * 50 {
             let mut streak =
                 placer.next(&clock.at(0.0), params, rates).delayed(placer.spread() * period, rates);
             if let Some(part) = longest_part {

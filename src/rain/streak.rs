@@ -55,7 +55,7 @@ impl Ramp {
         self.start + self.seconds
     }
 
-    fn progress(self, now: &Moment) -> f32 {
+    pub(super) fn progress(self, now: &Moment) -> f32 {
         ((now.seconds - self.start) / self.seconds) as f32
     }
 }

@@ -15,6 +15,8 @@ pub struct Colors {
     /// At least one.
     pub rain: Vec<Srgba>,
     pub head: Srgba,
+    /// Unless it is the rain's.
+    pub title: Option<Srgba>,
     pub background: Srgba,
     pub is_ink: bool,
 }
@@ -31,10 +33,11 @@ impl Colors {
             pale if is_ink && contrast(pale, background) < BARE_CONTRAST => rain[0].mix(&Srgba::BLACK, 0.65),
             head => made_visible(head, background),
         };
-        Self { rain, head, background, is_ink }
+        let title = settings.title_color.0.map(|paint| made_visible(paint.at(phase), background));
+        Self { rain, head, title, background, is_ink }
     }
 
-    /// The color at `place`, from 0 to 1, along the palette. `shaders/glyph.wgsl` does the same.
+    /// The color at `place`, from 0 to 1, along the palette. `shaders/cell.wgsl` does the same.
     pub(super) fn along(&self, place: f32) -> Srgba {
         let (last, along) = (self.rain.len() - 1, place * (self.rain.len() - 1) as f32);
         self.rain[last.min(along as usize)].mix(&self.rain[last.min(along as usize + 1)], along.fract())

@@ -1,7 +1,5 @@
 //! Carries each view's lists and look over to the render world, and on to the GPU.
 
-use std::ops::Range;
-
 use bevy::{
     prelude::*,
     render::{
@@ -17,7 +15,7 @@ use super::{
     glow::{GlowCamera, GlowOf},
     instance::{Column, Instance},
     look::Look,
-    packing::{Lists, Rain},
+    packing::{Layers, Lists, Rain},
     view::{Route, View},
 };
 
@@ -35,9 +33,8 @@ pub(super) struct ViewData {
     pub glow_camera: Option<Entity>,
     field: Entity,
     pub route: Route,
-    pub instances: Range<u32>,
-    /// Instances from this one on go over the particles.
-    pub first_near: u32,
+    pub layers: Layers,
+    pub has_picture: bool,
     pub look_offset: u32,
     pub background: LinearRgba,
 }
@@ -81,24 +78,19 @@ pub(super) fn extract_views(
     let colors = Colors::new(&rain.settings, rain.clock.color_phase());
     for (camera, view, _, &route, glow) in views.iter().filter(|(_, _, camera, ..)| camera.is_active) {
         // Monitors that span one field share its lists.
-        let (instances, first_near) = match extracted.iter().find(|other| other.field == view.field) {
-            Some(other) => (other.instances.clone(), other.first_near),
-            None => {
-                let first = lists.instances.len() as u32;
-                let first_near = rain.pack(view.field, &mut lists) as u32;
-                (first..lists.instances.len() as u32, first_near)
-            }
-        };
+        let shared = extracted.iter().find(|other| other.field == view.field).map(|other| other.layers);
+        let layers = shared.unwrap_or_else(|| rain.pack(view.field, &mut lists));
         let look = Look::new(view, &rain, &colors);
         extracted.push(ViewData {
             camera,
             glow_camera: glow.and_then(|glow| glows.get(glow.entity()).ok()),
             field: view.field,
             route,
-            instances,
-            first_near,
+            layers,
+            has_picture: look.has_sheet(),
             look_offset: looks.push(&look),
-            background: LinearRgba::from_vec3(look.background_light),
+            background: LinearRgba::from_vec3(look.background_light)
+                .with_alpha(if rain.transparent.is_some() { 0.0 } else { 1.0 }),
         });
     }
 }

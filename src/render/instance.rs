@@ -34,18 +34,19 @@ pub(super) struct Instance {
     pub tile: u16,
     /// Its brightness, out of 65535.
     pub fade: u16,
-    /// The picture's brightness here, out of 255.
-    pub picture: u8,
+    /// For a letter, out of 255: how like a head it still is.
+    pub heat: u8,
     pub kind: u8,
 }
 
 impl Instance {
     pub const RAIN: u8 = 0;
     pub const HEAD: u8 = 1;
-    /// Never mirrored.
-    pub const LETTER: u8 = 2;
     /// Only darkens what is behind it.
-    pub const SHADE: u8 = 3;
+    pub const SHADE: u8 = 2;
+    /// These two are never mirrored.
+    pub const LETTER: u8 = 3;
+    pub const TITLE: u8 = 4;
 
     pub fn fade_of(brightness: f32) -> u16 {
         (brightness * f32::from(u16::MAX)) as u16

@@ -30,15 +30,21 @@ use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 pub use fade_times::ShowFadeTimes;
 pub use glow::GlowTier;
 
-use crate::rain::RainSystems;
+use crate::writing::WritingSystems;
 
 pub struct RainRenderPlugin;
 
 impl Plugin for RainRenderPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<ShowFadeTimes>()
-            .configure_sets(Update, ViewSystems.after(RainSystems::All))
-            .add_plugins((view::plugin, glow::plugin, cells::plugin, extract::plugin, texture::plugin))
+        app.configure_sets(Update, ViewSystems.after(WritingSystems))
+            .add_plugins((
+                view::plugin,
+                glow::plugin,
+                cells::plugin,
+                fade_times::plugin,
+                extract::plugin,
+                texture::plugin,
+            ))
             .add_plugins((pipelines::plugin, passes::plugin, progress::plugin, steady::plugin))
             .add_plugins(stale_view_targets::plugin);
     }
@@ -47,6 +53,11 @@ impl Plugin for RainRenderPlugin {
 /// Brings cameras into line with their views.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ViewSystems;
+
+/// The picture's alpha is to hold what backs the title, the message and the picture, for an export
+/// that will be laid over other footage.
+#[derive(Resource)]
+pub struct Transparent;
 
 /// The order in which cameras draw.
 pub enum CameraOrder {

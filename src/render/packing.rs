@@ -1,26 +1,30 @@
 //! Packs the rain that a view sees into two lists: its columns, and their cells from back to front.
 
+use std::ops::Range;
+
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
+    Transparent,
     camera::{Projector, blur_at},
     cells::Cells,
-    fade_times::{self, ShowFadeTimes},
+    fade_times::{self, Digits, ShowFadeTimes},
     instance::{Column, Instance},
 };
 use crate::{
-    content::{Content, atlas::BLANK_TILE},
+    content::{Content, Glyphs, atlas::BLANK_TILE},
     rain::{
         clock::{Moment, RainClock},
         field::{Field, Streaks},
         glyph::{Glyph, Head},
-        message::{CellKind, MessageCells},
+        opening::Opening,
         params::Params,
         streak::{FAR, Streak},
         trail::Trail,
         zoom::{Depth, Opacity},
     },
     settings::{Settings, choices::ColorBy, palette::Palette},
+    writing::{Cell, CellKind, Writing},
 };
 
 /// A glyph's extra glow falls by a factor of e in this much fall, or in this many rows if that is sooner.
@@ -28,21 +32,29 @@ const COOLING_SECONDS: f32 = 0.35;
 const COOLING_ROWS: f32 = 2.5;
 const SOFT_TOP_ROWS: f32 = 5.0;
 /// Streaks nearer than this are drawn over the particles.
-pub(super) const PARTICLE_DEPTH: f32 = 14.0;
+const PARTICLE_DEPTH: f32 = 14.0;
+/// The displayed brightness that a picture leaves the rain, which is 40% of its light.
+const RAIN_AROUND_PICTURE: f32 = 0.66;
+/// In an outro, a streak's top fades over this many rows.
+const LEAVING_ROWS: i32 = 8;
+/// What a head shows in place of a blank.
+const FIRST_GLYPH: u16 = BLANK_TILE + 1;
 
 type StreakParts<'a> = (&'a Streak, &'a Depth, &'a Opacity, &'a Trail);
 
 #[derive(SystemParam)]
 pub(super) struct Rain<'w, 's> {
-    pub fields:
-        Query<'w, 's, (&'static Field, &'static Params, Option<&'static Streaks>, &'static MessageCells)>,
+    pub fields: Query<'w, 's, (&'static Field, &'static Params, Option<&'static Streaks>, &'static Writing)>,
     streaks: Query<'w, 's, StreakParts<'static>>,
     heads: Query<'w, 's, (), With<Head>>,
     cells: Res<'w, Cells>,
     pub settings: Res<'w, Settings>,
     pub content: Res<'w, Content>,
     pub clock: Res<'w, RainClock>,
+    pub opening: Res<'w, Opening>,
+    pub transparent: Option<Res<'w, Transparent>>,
     fade_times: Res<'w, ShowFadeTimes>,
+    digits: Res<'w, Digits>,
 }
 
 pub(super) struct Lists<'a> {
@@ -50,13 +62,36 @@ pub(super) struct Lists<'a> {
     pub instances: &'a mut Vec<Instance>,
 }
 
+/// Where the parts of a field's instances start and end, from back to front.
+#[derive(Clone, Copy)]
+pub(super) struct Layers {
+    pub start: u32,
+    /// From here they go over the particles.
+    pub near: u32,
+    pub writing: u32,
+    /// From here they go over the picture.
+    pub letters: u32,
+    pub end: u32,
+}
+
 impl Lists<'_> {
-    /// Adds a cell that lies on the picture itself, where the camera does not move it.
-    pub fn overlay(&mut self, centre: Vec2, cell: f32, brightness: f32, kind: u8, tile: u16) {
-        let column = self.columns.len() as u32;
+    /// Adds a cell that lies on the view itself, where the camera does not move it.
+    pub fn overlay(&mut self, cell: &Cell, glyphs: &Glyphs) {
+        let (kind, tile, heat) = match cell.kind {
+            CellKind::Shade => (Instance::SHADE, BLANK_TILE, 0.0),
+            CellKind::Letter { tile, heat, is_title } => {
+                (if is_title { Instance::TITLE } else { Instance::LETTER }, tile, heat)
+            }
+            CellKind::Rain { glyph, is_head: false } => (Instance::RAIN, tile_of(Glyph(glyph), glyphs), 0.0),
+            CellKind::Rain { glyph, is_head: true } => {
+                (Instance::HEAD, tile_of(Glyph(glyph), glyphs).max(FIRST_GLYPH), 0.0)
+            }
+        };
+        let (column, origin) = (self.columns.len() as u32, cell.centre.into());
+        // With no head near it, it has no afterglow.
         self.columns.push(Column {
-            origin: centre.into(),
-            cell,
+            origin,
+            cell: cell.size,
             dimming: 1.0,
             opacity: 1.0,
             fallen: 10.0,
@@ -67,69 +102,87 @@ impl Lists<'_> {
             column,
             row: 0,
             tile,
-            fade: Instance::fade_of(brightness),
-            picture: u8::MAX,
+            fade: Instance::fade_of(cell.brightness),
+            heat: (heat * 255.0) as u8,
             kind,
         });
+    }
+
+    fn count(&self) -> u32 {
+        self.instances.len() as u32
     }
 }
 
 impl Rain<'_, '_> {
-    /// Returns the index of the first instance that goes over the particles.
-    pub fn pack(&self, field: Entity, lists: &mut Lists) -> usize {
-        let Ok((field, params, members, message)) = self.fields.get(field) else {
-            return lists.instances.len();
+    pub fn pack(&self, field: Entity, lists: &mut Lists) -> Layers {
+        let start = lists.count();
+        let Ok((field, params, members, writing)) = self.fields.get(field) else {
+            return Layers { start, near: start, writing: start, letters: start, end: start };
         };
-        let (now, projector) = (self.clock.now(), Projector::new(params, &self.clock));
         let mut streaks: Vec<_> =
             self.streaks.iter_many(members.into_iter().flat_map(Streaks::iter)).collect();
         // The seed settles a tie, so that the order is the same in every process.
         streaks.sort_unstable_by(|a, b| b.1.0.total_cmp(&a.1.0).then(a.0.seed.cmp(&b.0.seed)));
 
-        let mut before_near = lists.instances.len();
-        for &parts @ (streak, &depth, _, trail) in &streaks {
-            let first = lists.instances.len();
-            self.pack_cells(trail, lists);
-            lists.columns.push(self.column(parts, params, &now));
-            if let Some(picture) = &self.content.picture {
-                for (row, instance) in (trail.first_row()..).zip(&mut lists.instances[first..]) {
-                    let centre = projector.project(streak.position_of(row, params), depth).centre;
-                    instance.picture = (picture.light_at(centre, field.half_extent()) * 255.0) as u8;
-                }
-            }
+        let (now, mut near) = (self.clock.now(), start);
+        let yielding = writing
+            .picture
+            .map_or(1.0, |sheet| 1f32.lerp(RAIN_AROUND_PICTURE, sheet.written * sheet.brightness));
+        for &parts @ (streak, depth, _, trail) in &streaks {
+            let column = self.column(parts, params, &now);
+            self.pack_cells(trail, self.opening.rows_of(streak, column.distance, params), lists);
+            lists.columns.push(Column { dimming: column.dimming * yielding, ..column });
             if depth.0 >= PARTICLE_DEPTH {
-                before_near = lists.instances.len();
+                near = lists.count();
             }
         }
-        self.pack_message(message, lists);
-        if self.fade_times.0 {
-            for (streak, &depth, _, trail) in
-                streaks.into_iter().filter(|parts| fade_times::is_near(*parts.1))
-            {
-                for (row, &glyph) in (trail.first_row()..).zip(&trail.glyphs) {
-                    let seconds =
-                        f32::from(self.cells.get(glyph).1) / f32::from(u16::MAX) * self.settings.fade;
-                    let glyph = projector.project(streak.position_of(row, params), depth);
-                    fade_times::label(glyph, seconds, field, &self.content.atlas, lists);
-                }
+        let first_written = lists.count();
+        let (under, over) = writing.cells.split_at(writing.cells.partition_point(|cell| !cell.is_letter()));
+        under.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));
+        let letters = lists.count();
+        over.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));
+
+        let projector = Projector::new(params, &self.clock);
+        for (streak, &depth, _, trail) in
+            streaks.into_iter().filter(|parts| self.fade_times.0 && fade_times::is_near(*parts.1))
+        {
+            for (row, &glyph) in (trail.first_row()..).zip(&trail.glyphs) {
+                let seconds = f32::from(self.cells.get(glyph).1) / f32::from(u16::MAX) * self.settings.fade;
+                let label = self.digits.label(
+                    projector.project(streak.position_of(row, params), depth),
+                    seconds,
+                    field,
+                );
+                label.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));
             }
         }
-        before_near
+        Layers { start, near, writing: first_written, letters, end: lists.count() }
     }
 
-    fn pack_cells(&self, trail: &Trail, lists: &mut Lists) {
-        let column = lists.columns.len() as u32;
-        lists.instances.extend((trail.first_row()..trail.end_row).zip(&trail.glyphs).map(|(row, &glyph)| {
-            let (tile, fade) = self.cells.get(glyph);
-            Instance { column, row: row as i16, tile, fade, picture: u8::MAX, kind: Instance::RAIN }
-        }));
-        if trail.glyphs.back().is_some_and(|&last| self.heads.contains(last))
-            && let Some(head) = lists.instances.last_mut()
-        {
-            head.kind = Instance::HEAD;
-            if head.tile == BLANK_TILE {
-                head.tile = self.cells.tile_of(Glyph(0));
+    /// In an intro or an outro only some `rows` show, and the last of them leads.
+    fn pack_cells(&self, trail: &Trail, rows: Option<Range<i32>>, lists: &mut Lists) {
+        let (column, first) = (lists.columns.len() as u32, lists.instances.len());
+        let rows = rows.unwrap_or(i32::MIN..i32::MAX);
+        let cells =
+            (trail.first_row()..trail.end_row).zip(&trail.glyphs).filter(|(row, _)| rows.contains(row));
+        lists.instances.extend(cells.map(|(row, &glyph)| {
+            let (glyph, mut fade) = self.cells.get(glyph);
+            if row < rows.start.saturating_add(LEAVING_ROWS) {
+                fade = fade / (LEAVING_ROWS as u16 + 1) * (row - rows.start + 1) as u16;
             }
+            Instance {
+                column,
+                row: row as i16,
+                tile: tile_of(glyph, &self.content.glyphs),
+                fade,
+                heat: 0,
+                kind: Instance::RAIN,
+            }
+        }));
+        let has_head =
+            rows.end < trail.end_row || trail.glyphs.back().is_some_and(|&last| self.heads.contains(last));
+        if let Some(head) = lists.instances[first..].last_mut().filter(|_| has_head) {
+            (head.kind, head.tile) = (Instance::HEAD, head.tile.max(FIRST_GLYPH));
         }
     }
 
@@ -148,23 +201,10 @@ impl Rain<'_, '_> {
             seed: streak.seed as u32,
         }
     }
+}
 
-    fn pack_message(&self, message: &MessageCells, lists: &mut Lists) {
-        for cell in &message.0 {
-            let (kind, tile, size) = match cell.kind {
-                CellKind::Shade => (Instance::SHADE, BLANK_TILE, 1.6),
-                CellKind::Letter(letter) => {
-                    (Instance::LETTER, self.content.atlas.tile_of(letter).unwrap_or_default(), 1.0)
-                }
-                CellKind::Rain { glyph, is_head } => (
-                    if is_head { Instance::HEAD } else { Instance::RAIN },
-                    self.cells.tile_of(Glyph(glyph)),
-                    1.0,
-                ),
-            };
-            lists.overlay(cell.centre, cell.cell * size, cell.brightness, kind, tile);
-        }
-    }
+fn tile_of(Glyph(choice): Glyph, glyphs: &Glyphs) -> u16 {
+    glyphs.rain.get(usize::from(choice)).copied().unwrap_or(BLANK_TILE)
 }
 
 /// A streak's place along the palette, from 0 to 1, where that does not vary from cell to cell.

@@ -19,8 +19,8 @@ use bevy::{
 use super::{
     GlowPasses, ScenePasses,
     extract::{FrameData, ViewData},
-    pipelines::{Pipelines, ViewPipelines},
-    texture::AtlasTexture,
+    pipelines::{LayerPipelines, Pipelines, ViewPipelines},
+    texture::Textures,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -36,21 +36,29 @@ fn draw_glyphs(painter: Painter, mut context: RenderContext) -> Option<()> {
     let (view, scene, pipelines) = painter.view()?;
     let mut target = if view.route.is_direct() { output_of(scene)? } else { scene.get_color_attachment() };
     target.ops.load = LoadOp::Clear(view.background.into());
-    let end = if view.route.particles { view.first_near } else { view.instances.end };
-    painter.glyph_pass(&mut context, "glyphs", pipelines.glyphs, target, view.instances.start..end)
+    let (layers, is_last) = (view.layers, !view.route.particles);
+    let rain = layers.start..if is_last { layers.writing } else { layers.near };
+    painter.layer_pass(&mut context, "glyphs", pipelines.scene, target, rain, is_last)
 }
 
 fn draw_near_glyphs(painter: Painter, mut context: RenderContext) -> Option<()> {
     let (view, scene, pipelines) = painter.view()?;
-    let near = view.first_near..view.instances.end;
-    painter.glyph_pass(&mut context, "near_glyphs", pipelines.glyphs, scene.get_color_attachment(), near)
+    let near = view.layers.near..view.layers.writing;
+    painter.layer_pass(&mut context, "near_glyphs", pipelines.scene, scene.get_color_attachment(), near, true)
 }
 
 fn draw_emission(painter: Painter, mut context: RenderContext) -> Option<()> {
     let (view, _, pipelines) = painter.view()?;
     let mut target = painter.targets.get(view.glow_camera?).ok()?.get_color_attachment();
     target.ops.load = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-    painter.glyph_pass(&mut context, "emission", pipelines.emission?, target, view.instances.clone())
+    painter.layer_pass(
+        &mut context,
+        "emission",
+        pipelines.emission?,
+        target,
+        view.layers.start..view.layers.writing,
+        true,
+    )
 }
 
 fn finish(painter: Painter, mut context: RenderContext) -> Option<()> {
@@ -58,8 +66,9 @@ fn finish(painter: Painter, mut context: RenderContext) -> Option<()> {
     let last_camera = view.glow_camera.unwrap_or(view.camera);
     let glow = painter.targets.get(last_camera).ok().filter(|_| last_camera == painter.camera.0)?;
     let textures = [scene.main_texture_view(), glow.main_texture_view()];
-    painter.pass(&mut context, "finish", pipelines.finish?, output_of(scene)?, textures, |pass| {
-        pass.draw(0..3, 0..1)
+    let pipeline = pipelines.finish?;
+    painter.pass(&mut context, "finish", output_of(scene)?, textures, |pass| {
+        painter.draw(pass, pipeline, 0..3, 0..1)
     })
 }
 
@@ -75,7 +84,7 @@ struct Painter<'w, 's> {
     targets: Query<'w, 's, &'static ViewTarget>,
     view_pipelines: Query<'w, 's, &'static ViewPipelines>,
     pipelines: Res<'w, Pipelines>,
-    atlas: Res<'w, AtlasTexture>,
+    textures: Res<'w, Textures>,
     cache: Res<'w, PipelineCache>,
 }
 
@@ -90,26 +99,47 @@ impl Painter<'_, '_> {
         Some((view, self.targets.get(view.camera).ok()?, self.view_pipelines.get(view.camera).ok()?))
     }
 
-    fn glyph_pass(
+    /// Draws some of the `rain` and, if that is the last of it, the picture and the writing over it.
+    fn layer_pass(
         &self,
         context: &mut RenderContext,
         label: &'static str,
-        pipeline: CachedRenderPipelineId,
+        pipelines: LayerPipelines,
         target: RenderPassColorAttachment,
-        instances: Range<u32>,
+        rain: Range<u32>,
+        is_last: bool,
     ) -> Option<()> {
-        let (atlas, buffer) = (self.atlas.view.as_ref()?, self.frame.instances.buffer()?);
-        self.pass(context, label, pipeline, target, [atlas; 2], |pass| {
-            pass.set_vertex_buffer(0, *buffer.slice(..));
-            pass.draw(0..4, instances);
+        let (atlas, instances) = (self.textures.atlas.as_ref()?, self.frame.instances.buffer()?);
+        let layers = self.view()?.0.layers;
+        self.pass(context, label, target, [atlas, self.textures.picture.as_ref().unwrap_or(atlas)], |pass| {
+            pass.set_vertex_buffer(0, *instances.slice(..));
+            self.draw(pass, pipelines.rain, 0..4, rain);
+            if is_last {
+                self.draw(pass, pipelines.writing, 0..4, layers.writing..layers.letters);
+                pipelines.picture.inspect(|&picture| self.draw(pass, picture, 0..4, 0..1));
+                self.draw(pass, pipelines.writing, 0..4, layers.letters..layers.end);
+            }
         })
+    }
+
+    /// While a pipeline compiles, its pass still clears.
+    fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: CachedRenderPipelineId,
+        vertices: Range<u32>,
+        instances: Range<u32>,
+    ) {
+        if let Some(pipeline) = self.cache.get_render_pipeline(pipeline).filter(|_| !instances.is_empty()) {
+            pass.set_pipeline(pipeline);
+            pass.draw(vertices, instances);
+        }
     }
 
     fn pass(
         &self,
         context: &mut RenderContext,
         label: &'static str,
-        pipeline: CachedRenderPipelineId,
         target: RenderPassColorAttachment,
         [first, second]: [&TextureView; 2],
         draw: impl FnOnce(&mut wgpu::RenderPass),
@@ -131,12 +161,8 @@ impl Painter<'_, '_> {
         let descriptor =
             RenderPassDescriptor { label: Some(label), color_attachments: &[Some(target)], ..default() };
         let mut pass = context.command_encoder().begin_render_pass(&descriptor);
-        // While the pipeline compiles, the pass still clears.
-        if let Some(pipeline) = self.cache.get_render_pipeline(pipeline) {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &*bind_group, &[view.look_offset]);
-            draw(&mut pass);
-        }
+        pass.set_bind_group(0, &*bind_group, &[view.look_offset]);
+        draw(&mut pass);
         drop(pass);
         span.end(context.command_encoder());
         Some(())

@@ -21,11 +21,12 @@ use super::{
 };
 
 const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-const SHADERS: [(&str, &str); 5] = [
+const SHADERS: [(&str, &str); 6] = [
     ("look.wgsl", include_str!("../../shaders/look.wgsl")),
     ("cell.wgsl", include_str!("../../shaders/cell.wgsl")),
     ("glyph.wgsl", include_str!("../../shaders/glyph.wgsl")),
     ("emission.wgsl", include_str!("../../shaders/emission.wgsl")),
+    ("picture.wgsl", include_str!("../../shaders/picture.wgsl")),
     ("finish.wgsl", include_str!("../../shaders/finish.wgsl")),
 ];
 
@@ -40,12 +41,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Clone)]
-struct Shaders([Handle<Shader>; 5]);
+struct Shaders([Handle<Shader>; 6]);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Pass {
-    Glyphs { halo: bool, blur: bool, direct: bool },
+    Glyphs { halo: bool, blur: bool, direct: bool, writes_alpha: bool },
     Emission,
+    Picture { emission: bool },
     Finish { glow: bool, tube: bool },
 }
 
@@ -77,6 +79,7 @@ impl FromWorld for Pipelines {
                 label: Some("rain_sampler"),
                 mag_filter: FilterMode::Linear,
                 min_filter: FilterMode::Linear,
+                mipmap_filter: MipmapFilterMode::Linear,
                 ..default()
             }),
             shaders: world.resource::<Shaders>().clone(),
@@ -89,32 +92,37 @@ impl SpecializedRenderPipeline for Pipelines {
     type Key = (Pass, TextureFormat);
 
     fn specialize(&self, (pass, format): Self::Key) -> RenderPipelineDescriptor {
-        let Shaders([_, _, glyph, emission, finish]) = &self.shaders;
+        let Shaders([_, _, glyph, emission, picture, finish]) = &self.shaders;
         let (label, shader, switches) = match pass {
-            Pass::Glyphs { halo, blur, direct } => (
+            Pass::Glyphs { halo, blur, direct, .. } => (
                 "glyphs",
                 glyph,
                 vec![("HALO", halo), ("BLUR", blur), ("DIRECT", direct), ("PLAIN", direct && !blur)],
             ),
             Pass::Emission => ("emission", emission, vec![]),
+            Pass::Picture { emission } => ("picture", picture, vec![("EMISSION", emission)]),
             Pass::Finish { glow, tube } => ("finish", finish, vec![("GLOW", glow), ("TUBE", tube)]),
         };
         let shader_defs: Vec<_> =
             switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.into()).collect();
+        let quads = |buffers| VertexState {
+            shader: shader.clone(),
+            shader_defs: shader_defs.clone(),
+            buffers,
+            ..default()
+        };
+        let instances =
+            VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, [VertexFormat::Uint32x3]);
+        let over = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let (vertex, blend) = match pass {
-            Pass::Glyphs { .. } | Pass::Emission => {
-                let attributes = [VertexFormat::Uint32x3];
-                let buffers =
-                    vec![VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, attributes)];
-                let vertex = VertexState {
-                    shader: shader.clone(),
-                    shader_defs: shader_defs.clone(),
-                    buffers,
-                    ..default()
-                };
-                (vertex, Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING))
-            }
+            Pass::Glyphs { .. } | Pass::Emission => (quads(vec![instances]), over),
+            Pass::Picture { .. } => (quads(Vec::new()), over),
             Pass::Finish { .. } => (self.fullscreen.to_vertex_state(), None),
+        };
+        let write_mask = if matches!(pass, Pass::Glyphs { writes_alpha: false, .. }) {
+            ColorWrites::COLOR
+        } else {
+            ColorWrites::ALL
         };
         RenderPipelineDescriptor {
             label: Some(label.into()),
@@ -124,7 +132,7 @@ impl SpecializedRenderPipeline for Pipelines {
             fragment: Some(FragmentState {
                 shader: shader.clone(),
                 shader_defs,
-                targets: vec![Some(ColorTargetState { format, blend, write_mask: ColorWrites::ALL })],
+                targets: vec![Some(ColorTargetState { format, blend, write_mask })],
                 ..default()
             }),
             ..default()
@@ -135,9 +143,26 @@ impl SpecializedRenderPipeline for Pipelines {
 /// On a view's camera.
 #[derive(Component)]
 pub(super) struct ViewPipelines {
-    pub glyphs: CachedRenderPipelineId,
-    pub emission: Option<CachedRenderPipelineId>,
+    pub scene: LayerPipelines,
+    pub emission: Option<LayerPipelines>,
     pub finish: Option<CachedRenderPipelineId>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct LayerPipelines {
+    pub rain: CachedRenderPipelineId,
+    pub picture: Option<CachedRenderPipelineId>,
+    pub writing: CachedRenderPipelineId,
+}
+
+impl ViewPipelines {
+    pub fn all(&self) -> impl Iterator<Item = CachedRenderPipelineId> {
+        let layers = [Some(self.scene), self.emission].into_iter().flatten();
+        layers
+            .flat_map(|layers| [Some(layers.rain), layers.picture, Some(layers.writing)])
+            .chain([self.finish])
+            .flatten()
+    }
 }
 
 fn prepare_pipelines(
@@ -148,19 +173,30 @@ fn prepare_pipelines(
     cache: Res<PipelineCache>,
     mut variants: ResMut<SpecializedRenderPipelines<Pipelines>>,
 ) {
-    for &ViewData { camera, route, .. } in &frame.views {
+    for &ViewData { camera, route, has_picture, background, .. } in &frame.views {
         let Ok(target) = targets.get(camera) else { continue };
         let Some(output) = target.out_texture_view_format() else { continue };
         let mut variant = |pass, format| variants.specialize(&cache, &pipelines, (pass, format));
         let canvas = if route.is_direct() { output } else { target.main_texture_format() };
-        commands.entity(camera).insert(ViewPipelines {
-            glyphs: variant(
-                Pass::Glyphs { halo: route.halo, blur: route.blur, direct: route.is_direct() },
-                canvas,
-            ),
-            emission: route.bloom.then(|| variant(Pass::Emission, HDR_FORMAT)),
-            finish: (!route.is_direct())
-                .then(|| variant(Pass::Finish { glow: route.bloom, tube: route.tube }, output)),
+        let glyphs = |writes_alpha| Pass::Glyphs {
+            halo: route.halo,
+            blur: route.blur,
+            direct: route.is_direct(),
+            writes_alpha,
+        };
+        let scene = LayerPipelines {
+            // Where the alpha starts clear, it is kept for what backs the writing.
+            rain: variant(glyphs(background.is_fully_opaque()), canvas),
+            picture: has_picture.then(|| variant(Pass::Picture { emission: false }, canvas)),
+            writing: variant(glyphs(true), canvas),
+        };
+        let emission = route.bloom.then(|| LayerPipelines {
+            rain: variant(Pass::Emission, HDR_FORMAT),
+            picture: has_picture.then(|| variant(Pass::Picture { emission: true }, HDR_FORMAT)),
+            writing: variant(Pass::Emission, HDR_FORMAT),
         });
+        let finish = (!route.is_direct())
+            .then(|| variant(Pass::Finish { glow: route.bloom, tube: route.tube }, output));
+        commands.entity(camera).insert(ViewPipelines { scene, emission, finish });
     }
 }

@@ -37,8 +37,8 @@ pub(super) fn count_complete_frames(
     cache: Res<PipelineCache>,
 ) {
     let was_drawn = |(target, pipelines): (&ViewTarget, &ViewPipelines)| {
-        let mut used = [Some(pipelines.glyphs), pipelines.emission, pipelines.finish].into_iter().flatten();
-        target.needs_present() && used.all(|pipeline| cache.get_render_pipeline(pipeline).is_some())
+        target.needs_present()
+            && pipelines.all().all(|pipeline| cache.get_render_pipeline(pipeline).is_some())
     };
     let is_complete = !frame.views.is_empty()
         && frame.views.iter().all(|view| drawn.get(view.camera).is_ok_and(was_drawn))

@@ -4,7 +4,7 @@ use bevy::{camera::Hdr, prelude::*, render::camera::CameraRenderGraph};
 
 use super::{CameraOrder, GlowTier, ScenePasses, ViewSystems};
 use crate::{
-    rain::field::Field,
+    rain::{field::Field, opening::Opening},
     settings::{Settings, choices::Quality},
 };
 
@@ -45,11 +45,13 @@ pub(super) struct Route {
     pub tube: bool,
     pub blur: bool,
     pub particles: bool,
+    /// An intro or an outro is darkening the whole picture.
+    veiled: bool,
 }
 
 impl Route {
     pub fn is_direct(self) -> bool {
-        !(self.bloom || self.tube || self.particles)
+        !(self.bloom || self.tube || self.particles || self.veiled)
     }
 }
 
@@ -58,6 +60,7 @@ pub(super) fn choose_routes(
     fields: Query<(), With<Field>>,
     settings: Res<Settings>,
     tier: Res<GlowTier>,
+    opening: Res<Opening>,
 ) {
     let (glows, is_low) = (settings.glow > 0.0, settings.quality == Quality::Low || *tier == GlowTier::Halo);
     let wanted = Route {
@@ -66,6 +69,7 @@ pub(super) fn choose_routes(
         tube: settings.scanlines + settings.curvature + settings.vignette > 0.0,
         blur: settings.depth_of_field > 0.0,
         particles: settings.particles,
+        veiled: opening.veil() > 0.0,
     };
     for (view, mut route) in &mut views {
         let wanted = if fields.contains(view.field) { wanted } else { Route::default() };

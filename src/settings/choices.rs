@@ -72,3 +72,32 @@ pub enum Monitors {
 impl Preset {
     pub const ALL: &[Self] = Self::VARIANTS;
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum PictureColor {
+    Own,
+    Rain,
+}
+
+/// Row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Place {
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    Center,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight,
+}
+
+impl Place {
+    /// From -1 to 1, across and down.
+    pub fn side(self) -> [f32; 2] {
+        [self as u8 % 3, self as u8 / 3].map(|third| f32::from(third) - 1.0)
+    }
+}

@@ -7,7 +7,7 @@ use super::{Setting, kind::Kind};
 pub fn to_toml(setting: &Setting, text: &str) -> Value {
     match setting.kind {
         Kind::Number(_) | Kind::Switch => text.parse().unwrap_or_else(|_| text.into()),
-        Kind::Message if text.contains('\n') => text.lines().collect(),
+        kind if kind.has_lines() && text.contains('\n') => text.lines().collect(),
         _ => text.into(),
     }
 }

@@ -77,9 +77,9 @@ fn add_entry(overrides: &mut Overrides, name: &str, item: &Item, source: &str, p
     let setting = Setting::find(name)?;
     ensure!(!overrides.has(setting), "{} is set twice; remove one", setting.name());
     let text = match (value, setting.kind) {
-        (Value::Array(items), kind @ (Kind::Message | Kind::Palette)) => {
+        (Value::Array(items), kind @ (Kind::Message | Kind::Title | Kind::Palette)) => {
             let items = items.iter().map(|item| as_typed(item, source)).collect::<Result<Vec<_>>>()?;
-            items.join(if matches!(kind, Kind::Message) { "\n" } else { "," })
+            items.join(if kind.has_lines() { "\n" } else { "," })
         }
         _ => as_typed(value, source)?,
     };

@@ -11,6 +11,7 @@ use super::{
 };
 
 pub const MAX_MESSAGE_CHARS: usize = 500;
+pub const PLACEHOLDERS: [&str; 3] = ["{clock}", "{date}", "{countdown}"];
 pub const BACKSLASH_ADVICE: &str =
     r"a backslash in double quotes is an escape; put a Windows path in single quotes: 'C:\folder\file'";
 
@@ -23,8 +24,13 @@ pub enum Kind {
     Palette,
     Paint,
     Solid,
+    Tint,
     Glyphs,
     Message,
+    Title,
+    Countdown,
+    /// A path, a family, or nothing.
+    Font,
     /// A path, or nothing.
     File,
 }
@@ -47,6 +53,10 @@ impl Kind {
         Self::number(Unit::Percent, min, max, 5.0)
     }
 
+    pub fn has_lines(self) -> bool {
+        matches!(self, Self::Message | Self::Title)
+    }
+
     /// The values allowed, in words.
     pub fn describe(self) -> String {
         match self {
@@ -62,8 +72,11 @@ impl Kind {
             }
             Self::Paint => "a CSS color, amber or cycle".into(),
             Self::Solid => "a CSS color or amber".into(),
-            Self::Glyphs => format!("{} or your own characters", GlyphSet::NAMES.join(", ")),
-            Self::Message => format!("up to {MAX_MESSAGE_CHARS} characters"),
+            Self::Glyphs => format!("{} or your own characters", GlyphSet::names().join(", ")),
+            Self::Tint => "rain, a CSS color, amber or cycle".into(),
+            Self::Countdown => "a length or a time of day".into(),
+            Self::Font => "a file or a family".into(),
+            Self::Message | Self::Title => format!("up to {MAX_MESSAGE_CHARS} characters"),
             Self::File => "a file".into(),
         }
     }
@@ -77,7 +90,7 @@ impl Kind {
                 None => bail!("{text:?} is neither true nor false"),
             },
             Self::Choice(names) => {
-                let word = standard_word(text);
+                let word = standard_word(text).replace("centre", "center");
                 let meant = || did_you_mean(&word, names.iter().copied());
                 ensure!(
                     names.contains(&word.as_str()),
@@ -87,10 +100,13 @@ impl Kind {
                 );
                 Ok(word)
             }
-            Self::Look | Self::Palette | Self::Paint | Self::Solid => Ok(text.into()),
+            Self::Look | Self::Palette | Self::Paint | Self::Solid | Self::Tint | Self::Countdown => {
+                Ok(text.into())
+            }
             Self::Glyphs => Ok(compose(text)),
             Self::Message => tidy_message(text),
-            Self::File => {
+            Self::Title => tidy_message(text).map(lower_placeholders),
+            Self::File | Self::Font => {
                 ensure!(!text.contains(char::is_control), BACKSLASH_ADVICE);
                 // Explorer's "Copy as path" adds the quotes.
                 Ok(text.trim_matches([' ', '"']).into())
@@ -99,13 +115,26 @@ impl Kind {
     }
 }
 
-fn tidy_message(text: &str) -> Result<String> {
-    let text = compose(text).replace("\\n", "\n");
-    let lines: Vec<String> = (text.lines())
+/// The lines that have any words, with no terminal color codes or other controls, and single spaces.
+pub fn plain_lines(text: &str) -> Vec<String> {
+    let text = compose(&anstream::adapter::strip_str(text).to_string())
+        .replace(|c: char| c.is_control() && !c.is_whitespace(), "");
+    text.lines()
         .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
         .filter(|line| !line.is_empty())
-        .collect();
-    let message = lines.join("\n");
+        .collect()
+}
+
+fn lower_placeholders(mut title: String) -> String {
+    let lower = title.to_ascii_lowercase();
+    for (start, name) in PLACEHOLDERS.iter().flat_map(|name| lower.match_indices(name)) {
+        title.replace_range(start..start + name.len(), name);
+    }
+    title
+}
+
+fn tidy_message(text: &str) -> Result<String> {
+    let message = plain_lines(&text.replace("\\n", "\n")).join("\n");
     let length = message.chars().count();
     ensure!(length <= MAX_MESSAGE_CHARS, "{length} characters is over the limit of {MAX_MESSAGE_CHARS}");
     Ok(message)

@@ -2,6 +2,7 @@
 
 pub mod change;
 pub mod choices;
+pub mod countdown;
 mod document;
 pub mod file;
 pub mod frame_rate;
@@ -26,7 +27,7 @@ use anyhow::{Context, Result};
 use strum::{Display, VariantArray};
 
 use kind::Kind;
-use spelling::{anchor, did_you_mean};
+use spelling::{anchor, did_you_mean, names_file};
 pub use table::{MAX_DENSITY, SETTINGS, Settings};
 
 /// One row of the table. Values travel as text, so flags, the file and the panel share one parser.
@@ -49,13 +50,15 @@ pub enum Group {
     Color,
     Effects,
     Content,
+    Title,
+    Picture,
     System,
 }
 
 impl Group {
     /// Whether choosing any look replaces all of these settings.
     pub fn is_look(self) -> bool {
-        !matches!(self, Self::Content | Self::System)
+        !matches!(self, Self::Content | Self::Title | Self::Picture | Self::System)
     }
 
     pub fn settings(self) -> impl Iterator<Item = &'static Setting> {
@@ -93,7 +96,12 @@ impl Setting {
     /// Like [`Self::parse`], and makes a relative path absolute from `folder`.
     pub fn parse_typed(&self, text: &str, folder: &Path) -> Result<String> {
         let value = self.parse(text)?;
-        if matches!(self.kind, Kind::File) { anchor(&value, folder) } else { Ok(value) }
+        let is_path = match self.kind {
+            Kind::File => true,
+            Kind::Font => names_file(&value, folder),
+            _ => false,
+        };
+        if is_path { anchor(&value, folder) } else { Ok(value) }
     }
 
     /// Checks a value and returns its standard spelling.

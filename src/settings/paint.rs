@@ -121,3 +121,28 @@ impl fmt::Display for Paint {
         }
     }
 }
+
+/// A color, or else the rain's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tint(pub Option<Paint>);
+
+impl FromStr for Tint {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.trim().eq_ignore_ascii_case("rain") {
+            Ok(Self(None))
+        } else {
+            text.parse().map(|paint| Self(Some(paint)))
+        }
+    }
+}
+
+impl fmt::Display for Tint {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            Some(paint) => paint.fmt(formatter),
+            None => formatter.write_str("rain"),
+        }
+    }
+}

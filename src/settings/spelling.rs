@@ -39,13 +39,24 @@ pub(super) fn compose(text: &str) -> String {
 }
 
 /// The end of an error message: the candidate that `text` is likely a slip for, if any is.
-pub(super) fn did_you_mean<'a>(text: &str, candidates: impl Iterator<Item = &'a str>) -> String {
-    let start: String = text.chars().take(40).collect();
+pub fn did_you_mean<'a>(text: &str, candidates: impl Iterator<Item = &'a str>) -> String {
+    let start: String = text.to_lowercase().chars().take(40).collect();
     candidates
-        .map(|candidate| (strsim::normalized_damerau_levenshtein(&start, candidate), candidate))
+        .map(|candidate| {
+            (strsim::normalized_damerau_levenshtein(&start, &candidate.to_lowercase()), candidate)
+        })
         .filter(|&(likeness, candidate)| likeness >= 0.6 || (start.len() > 2 && candidate.contains(&start)))
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(String::new(), |(_, meant)| format!("; did you mean \"{}\"?", meant.replace('_', "-")))
+}
+
+/// Whether a font is named by its file, and not by its family.
+pub(super) fn names_file(font: &str, folder: &Path) -> bool {
+    let has_extension = Path::new(font)
+        .extension()
+        .and_then(|end| end.to_str())
+        .is_some_and(|end| end.len() > 2 && !end.contains(' '));
+    has_extension || font.contains(['/', '\\']) || folder.join(font).is_file()
 }
 
 /// Makes a path that a user typed absolute, so that it means the same from any folder.

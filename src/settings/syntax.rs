@@ -34,7 +34,7 @@ fn general_advice(cause: &str) -> Error {
 fn explain_value(setting: &Setting, typed: &str) -> Option<Error> {
     let (value, comment) = split_comment(setting, typed);
     let is_quoted = value.starts_with(['"', '\'', '[']);
-    let is_prose = matches!(setting.kind, Kind::Message | Kind::Glyphs) && !is_quoted;
+    let is_prose = matches!(setting.kind, Kind::Message | Kind::Title | Kind::Glyphs) && !is_quoted;
     Some(match setting.kind {
         _ if value.ends_with(';') && !is_prose => anyhow!("remove the semicolon from the end of the line"),
         _ if value.starts_with('"') && value.contains('\\') => anyhow!(BACKSLASH_ADVICE),
@@ -64,7 +64,11 @@ fn explain_value(setting: &Setting, typed: &str) -> Option<Error> {
 
 /// A `#` that starts a value or follows a comma is a hex color, and one within a message's word is text.
 fn split_comment<'a>(setting: &Setting, typed: &'a str) -> (&'a str, &'a str) {
-    let mark = if matches!(setting.kind, Kind::Message | Kind::File) { " # " } else { " #" };
+    let mark = if matches!(setting.kind, Kind::Message | Kind::Title | Kind::File | Kind::Font) {
+        " # "
+    } else {
+        " #"
+    };
     let mut marks = typed.match_indices(mark).map(|(at, _)| at).filter(|&at| !typed[..at].ends_with(','));
     let (value, comment) = typed.split_at(marks.next().unwrap_or(typed.len()));
     (value.trim_end(), comment)

@@ -6,11 +6,12 @@ use strum::VariantNames;
 
 use super::{
     Group, Setting,
-    choices::{ClockFormat, ColorBy, Gpu, Layout, Monitors, Preset, Quality},
+    choices::{ClockFormat, ColorBy, Gpu, Layout, Monitors, PictureColor, Place, Preset, Quality},
+    countdown::Countdown,
     glyph_set::GlyphSet,
     kind::Kind,
     looks::LookName,
-    paint::{Paint, Solid},
+    paint::{Paint, Solid, Tint},
     palette::Palette,
     range::Unit::*,
 };
@@ -113,20 +114,44 @@ settings! {
         vignette: f32 = 0.0, Kind::percent(0.0, 100.0);
     }
     Content {
-        /// The characters that fall
+        /// The characters that fall; sets combine, as in katakana,binary
         glyphs: GlyphSet = GlyphSet::default(), Kind::Glyphs;
         /// Flips the falling glyphs left to right
         mirror: bool = true, Kind::Switch;
+        /// A font file or an installed family, used before the built-in font
+        font: String = String::new(), Kind::Font;
         /// Text for the rain to spell; several lines take turns
         message: String = String::new(), Kind::Message;
-        /// Spells the local time
+        /// How long each line stays; 0 suits its length
+        message_hold: f32 = 0.0, Kind::number(Seconds, 0.0, 120.0, 1.0);
+        /// Spells the local time, in turn with the message
         clock: bool = false, Kind::Switch;
-        /// How the clock is written
+        /// How the time is written
         clock_format: ClockFormat = ClockFormat::Hours24, Kind::Choice(ClockFormat::VARIANTS);
-        /// A PNG or JPEG that shows through as the brightness of the rain
+    }
+    Title {
+        /// Lines that stay; {clock}, {date} and {countdown} in them keep current
+        title: String = String::new(), Kind::Title;
+        /// Height of the title's type, against the view's shorter side; a title too wide shrinks
+        title_size: f32 = 10.0, Kind::number(Percent, 2.0, 40.0, 1.0);
+        /// Where the title stands
+        title_place: Place = Place::Center, Kind::Choice(Place::VARIANTS);
+        /// Color of the title
+        title_color: Tint = Tint(None), Kind::Tint;
+        /// What the title counts down: a length such as 5m, or a time such as "at 18:30"
+        countdown: Countdown = Countdown::None, Kind::Countdown;
+        /// Opens from black: the rain arrives, then writes the title and the picture; 0 is off
+        intro: f32 = 0.0, Kind::number(Seconds, 0.0, 60.0, 0.5);
+    }
+    Picture {
+        /// A logo or a photograph, made of glyphs: PNG, JPEG, WebP, GIF or SVG
         picture: String = String::new(), Kind::File;
-        /// A TrueType or OpenType font, used before the built-in one
-        font: String = String::new(), Kind::File;
+        /// How much of the view's width or height the picture takes
+        picture_size: f32 = 45.0, Kind::percent(5.0, 100.0);
+        /// Where the picture stands; if the title is there too, it goes above it
+        picture_place: Place = Place::Center, Kind::Choice(Place::VARIANTS);
+        /// Whether the picture keeps its own colors or takes the rain's
+        picture_color: PictureColor = PictureColor::Own, Kind::Choice(PictureColor::VARIANTS);
     }
     System {
         /// Frames per second, such as 30 or 29.97; 0 follows the display, or suits the video format

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::content::font;
+use crate::content::fonts;
 
 pub const ACCENT: Color = Color::srgb_u8(0, 255, 100);
 pub const TEXT: Color = Color::srgb_u8(205, 245, 218);
@@ -16,7 +16,7 @@ pub const TEXT_SIZE: f32 = 16.0;
 pub(super) fn plugin(app: &mut App) {
     let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
     fonts
-        .insert(AssetId::default(), Font::from_bytes(font::BUILT_IN.to_vec()))
+        .insert(AssetId::default(), Font::from_bytes(fonts::BUILT_IN.to_vec()))
         .expect("the default id is always valid");
 }
 

@@ -8,23 +8,25 @@ use crate::support::{Home, assert_mentions, frame::Frame, success};
 
 const SMALL: &str = "--size 320x180 --seed 5";
 
-fn probe(home: &Home, name: &str) -> serde_json::Value {
+pub fn probe(home: &Home, name: &str) -> serde_json::Value {
     let mut ffprobe = Command::new("ffprobe");
     ffprobe.args(["-v", "error", "-count_frames", "-show_streams", "-of", "json"]).arg(home.path(name));
     serde_json::from_str::<serde_json::Value>(&success(&mut ffprobe)).unwrap()["streams"][0].clone()
 }
 
-fn first_frame(home: &Home, name: &str) -> RgbaImage {
+pub fn frames_of(home: &Home, name: &str) -> Vec<RgbaImage> {
     // Only libvpx reads WebM's alpha.
     let decoder: &[&str] = if name.ends_with("webm") { &["-c:v", "libvpx-vp9"] } else { &[] };
     let mut ffmpeg = Command::new("ffmpeg");
-    ffmpeg.args(["-v", "error", "-y"]).args(decoder).arg("-i").arg(home.path(name));
-    success(
-        ffmpeg
-            .args(["-sws_flags", "accurate_rnd+full_chroma_int", "-frames:v", "1", "-pix_fmt", "rgba"])
-            .arg(home.path("decoded.png")),
-    );
-    image::open(home.path("decoded.png")).unwrap().into_rgba8()
+    ffmpeg.args(["-v", "error"]).args(decoder).arg("-i").arg(home.path(name));
+    ffmpeg.args(["-sws_flags", "accurate_rnd+full_chroma_int", "-pix_fmt", "rgba", "-f", "rawvideo", "-"]);
+    let [width, height] = ["width", "height"].map(|side| probe(home, name)[side].as_u64().unwrap() as u32);
+    let frame = |bytes: &[u8]| RgbaImage::from_raw(width, height, bytes.into()).unwrap();
+    ffmpeg.output().unwrap().stdout.chunks((width * height * 4) as usize).map(frame).collect()
+}
+
+fn first_frame(home: &Home, name: &str) -> RgbaImage {
+    frames_of(home, name).swap_remove(0)
 }
 
 pub fn over(image: &RgbaImage, backdrop: u8) -> Frame {

@@ -6,16 +6,19 @@ mod architecture;
 mod camera;
 mod color;
 mod command_line;
-mod content;
 mod export;
+mod fonts;
 mod keys;
 mod light;
 mod looks;
+mod picture;
 mod pixels;
+mod recipes;
 mod safety;
 mod settings_file;
 mod simulation;
 mod support;
+mod writing;
 
 #[cfg(target_os = "linux")]
 mod linux;

@@ -1,9 +1,15 @@
 //! Flashing and burn-in, measured on rendered frames.
 
 use bevy::color::{ColorToPacked, LinearRgba, Luminance, Srgba};
-use matrix_rain::settings::{Settings, palette::Palette};
+use matrix_rain::{
+    settings::{Settings, palette::Palette},
+    writing::Drifting,
+};
 
-use crate::support::frame::{Frame, Renderer, peak};
+use crate::support::{
+    Home, LOGO,
+    frame::{Frame, Renderer, peak},
+};
 
 /// WCAG 2.3.1 counts a flash when a quarter of a 10 degree field, which is a ninth of the screen,
 /// swings by a tenth of full luminance (or by 20 of its 320 units of saturated red) and back. Each
@@ -92,12 +98,20 @@ fn long_trial_nothing_flashes() {
 
 /// Over ten minutes, every pixel must be near the background at some time, and far from it for under half.
 fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
-    for look in crate::support::presets()
-        .iter()
-        .map(|name| format!("preset={name}"))
-        .chain(["message=Wake~up,~Neo".into(), "clock=true".into()])
-    {
+    let home = Home::new();
+    let logo = format!("picture={}", home.write("logo.svg", LOGO).display());
+    let written = [
+        "message=Wake~up,~Neo",
+        "clock=true",
+        "title=Back~soon\\n{clock}",
+        &logo,
+        &format!("{logo} title=Acme"),
+    ];
+    let presets = crate::support::presets().into_iter().map(|name| format!("preset={name}"));
+    for look in presets.chain(written.map(String::from)) {
         let mut renderer = Renderer::new(&look, width, height);
+        // As in the screensaver.
+        renderer.0.app.insert_resource(Drifting);
         let mut history = vec![(u8::MAX, 0); (width * height) as usize];
         for sample in 0..samples {
             for ((darkest, bright), pixel) in history

@@ -19,6 +19,7 @@ use crate::{
         clock::RainClock,
         field::{Field, Streaks},
         glyph::Head,
+        opening::Opening,
         params::{FOCAL_LENGTH, Params},
         streak::Streak,
         trail::Trail,
@@ -145,6 +146,7 @@ fn steer_emitters(
     settings: Res<Settings>,
     clock: Res<RainClock>,
     mut time: ResMut<Time<EffectSimulation>>,
+    opening: Res<Opening>,
     mut turn: Local<usize>,
 ) {
     time.set_relative_speed(if clock.paused { 0.0 } else { 1.0 });
@@ -170,8 +172,10 @@ fn steer_emitters(
             };
             (position.extend(params.distance(depth.0)), place.clamp(0.0, 1.0))
         });
-        let shown =
-            colors.background.mix(&colors.along(place).mix(&colors.head, 0.15), settings.brightness / 100.0);
+        let shown = colors.background.mix(
+            &colors.along(place).mix(&colors.head, 0.15),
+            settings.brightness / 100.0 * opening.intro * opening.writing_left(),
+        );
         let light = LinearRgba::from(shown).to_vec3() - LinearRgba::from(colors.background).to_vec3();
 
         let axes = TO_BEVY

@@ -21,7 +21,7 @@ use crate::{
     ui::{Large, Solid, theme},
 };
 
-const SIZE: Vec2 = Vec2::new(500.0, 600.0);
+const SIZE: Vec2 = Vec2::new(500.0, 634.0);
 const KEYS: &str = "Tab moves, arrows adjust, Space chooses, Esc cancels.";
 /// What three lines of the status hold.
 const STATUS_CHARACTERS: usize = 180;
@@ -60,7 +60,15 @@ pub fn spawn(commands: &mut Commands) {
         .id();
     commands.spawn((ChildOf(root), Solid, TabGroup::default(), theme::card(card))).with_children(|card| {
         card.spawn(theme::text("MATRIX RAIN", theme::ACCENT)).insert(TextFont::from_font_size(22.0));
-        card.spawn(Node { margin: UiRect::vertical(px(6)), ..row_of(3.0) }).with_children(|tabs| {
+        let tabs = Node {
+            display: Display::Grid,
+            grid_template_columns: RepeatedGridTrack::flex(5, 1.0),
+            row_gap: px(6),
+            column_gap: px(4),
+            margin: UiRect::vertical(px(6)),
+            ..default()
+        };
+        card.spawn(tabs).with_children(|tabs| {
             for &group in Group::VARIANTS {
                 let turn_to = move |_: On<Activate>, mut panel: ResMut<Panel>| {
                     if panel.page != group {

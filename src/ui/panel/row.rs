@@ -35,12 +35,15 @@ pub fn spawn(page: &mut Parent, setting: &'static Setting) {
             Kind::Choice(names) => spawn_offers(stack, setting, names),
             // It has a page of its own.
             Kind::Look => {}
-            Kind::Palette | Kind::Paint | Kind::Solid => color_picker::spawn(stack, setting),
+            Kind::Palette | Kind::Paint | Kind::Solid | Kind::Tint => color_picker::spawn(stack, setting),
             Kind::Glyphs => {
-                spawn_offers(stack, setting, GlyphSet::NAMES);
+                // The scripts, which come after these, are typed.
+                spawn_offers(stack, setting, &GlyphSet::names()[..8]);
                 stack.spawn(text_field::new(setting));
             }
-            Kind::Message | Kind::File => _ = stack.spawn(text_field::new(setting)),
+            Kind::Message | Kind::Title | Kind::Countdown | Kind::File | Kind::Font => {
+                _ = stack.spawn(text_field::new(setting))
+            }
         });
     });
 }

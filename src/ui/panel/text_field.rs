@@ -10,7 +10,7 @@ use bevy::{
 
 use super::{ControlFor, Edit, controls::focusable};
 use crate::{
-    settings::{Setting, kind::Kind, layers::Layers},
+    settings::{Setting, layers::Layers},
     ui::theme,
 };
 
@@ -25,7 +25,7 @@ pub struct InStep {
 }
 
 pub fn new(setting: &'static Setting) -> impl Bundle {
-    (blank(matches!(setting.kind, Kind::Message)), ControlFor(setting), InStep::default())
+    (blank(setting.kind.has_lines()), ControlFor(setting), InStep::default())
 }
 
 /// A field that stands for no setting.

@@ -99,7 +99,7 @@ fn particles_and_the_panels_draft_come_back_and_a_reset_during_f12_is_survived()
     }
     panel::open(&screen);
     panel::turn_to(&screen, "Color");
-    screen.click(332, 172);
+    screen.click(332, 189);
     let is_blue = |frame: &Frame| frame.count(|[_, green, blue]| blue > 60 && blue / 2 > green) > 50;
     screen.shows("blue", [560, 0, 720, 720], is_blue);
     driver.reset();

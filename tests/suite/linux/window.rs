@@ -31,11 +31,13 @@ fn overlays_and_colors_answer_their_keys_while_paused() {
     let _app = screen.rain("");
     screen.keys("space");
     let paused = screen.settled(WHOLE);
+    // The fade times add digits to the atlas, which rounds a few pixels differently.
+    let is_as_paused = |frame: &Frame| frame.difference(&paused) < 0.01;
     for key in ["question", "F1", "grave", "s"] {
         screen.keys(key);
         screen.shows(key, WHOLE, |frame| frame.difference(&paused) > 0.3);
         screen.keys(key);
-        screen.shows("the same paused rain", WHOLE, |frame| *frame == paused);
+        screen.shows("the same paused rain", WHOLE, is_as_paused);
     }
     for channel in [2, 0, 0] {
         let before = screen.grab([0, 0, 960, 500]);
@@ -46,9 +48,10 @@ fn overlays_and_colors_answer_their_keys_while_paused() {
     let amber = screen.settled(WHOLE);
     screen.keys("c");
     screen.shows("a caption", BOTTOM, has_overlay);
-    assert!(![&amber, &paused].contains(&&screen.settled(WHOLE)), "the cycle has a color of its own");
+    let cycle = screen.settled(WHOLE);
+    assert!(cycle != amber && cycle != paused, "the cycle has a color of its own");
     screen.keys("c");
-    screen.shows("green again", WHOLE, |frame| *frame == paused);
+    screen.shows("green again", WHOLE, is_as_paused);
     screen.keys("space");
     screen.shows_rain(WHOLE);
 }
@@ -249,7 +252,7 @@ fn saving_the_file_changes_the_rain_and_a_broken_one_gets_a_caption() {
     screen.home.write(file, "color = 'blue'");
     screen.shows("blue", WHOLE, is_mostly(2));
     screen.settled(WHOLE);
-    for broken in ["color = 'bleu'", "color = 'blue'\nmessage = '漢'"] {
+    for broken in ["color = 'bleu'", "color = 'blue'\npicture = 'gone.png'"] {
         screen.home.write(file, broken);
         assert!(is_mostly(2)(&screen.shows("a warning", WHOLE, has_warning_caption)));
         assert_eq!(screen.home.read(file), broken);

@@ -6,7 +6,7 @@ use super::{
     endurance::assert_survives_window_changes,
     screen::{Running, Screen, eventually, has_overlay, tool},
 };
-use crate::support::{assert_mentions, failure, frame::Frame, success};
+use crate::support::{LOGO, assert_mentions, failure, frame::Frame, success};
 
 const DESKTOP: &str = r"HKCU\Control~Panel\Desktop";
 
@@ -53,11 +53,20 @@ fn dx12_draws_every_preset_as_vulkan_does() {
     let wine = Wine::new();
     assert_mentions(&wine.succeeds("rain.exe info"), &["Backend:  Dx12", "60.00 Hz"]);
     let presets = crate::support::presets().into_iter().map(|name| format!("--preset {name}"));
-    for look in presets.chain(["--quality low --message Neo".into()]) {
-        // Wine lacks the indirect draw that particles use, so they show on neither side.
-        let options = format!("--force --seed 3 --size 640x360 --at 2 {look}");
+    wine.0.home.write("logo.svg", LOGO);
+    // A file, since each system has its own installed fonts.
+    std::fs::copy("/usr/share/fonts/truetype/dejavu/DejaVuSans-Bold.ttf", wine.0.home.path("font.ttf"))
+        .unwrap();
+    let written = [
+        "--quality low --message Neo",
+        "--picture logo.svg --title Wake~up --intro 2.5",
+        "--font font.ttf --title مرحبا~שלום",
+    ];
+    for look in presets.chain(written.map(String::from)) {
+        // Wine lacks the indirect draw that particles use.
+        let options = format!("--force --seed 3 --size 640x360 --at 2 --no-particles {look}");
         wine.succeeds(&format!("rain.exe render dx12.png {options}"));
-        wine.0.home.succeeds(&format!("render vulkan.png {options} --no-particles"));
+        wine.0.home.succeeds(&format!("render vulkan.png {options}"));
         let [dx12, vulkan] = ["dx12.png", "vulkan.png"].map(|name| Frame::open(wine.0.home.path(name)));
         assert!(
             dx12.strips(9).iter().any(|strip| (strip - dx12.light()).abs() > 1.0)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy::math::UVec2;
 use image::{DynamicImage, RgbImage, imageops};
-use matrix_rain::{app, settings::Settings, surface::offscreen::Offscreen};
+use matrix_rain::{app, content::Content, settings::Settings, surface::offscreen::Offscreen};
 
 pub struct Renderer(pub Offscreen);
 
@@ -28,7 +28,7 @@ impl Renderer {
     /// The frame at time 0 under other settings, without opening the GPU again.
     pub fn with(&mut self, settings: &str) -> Frame {
         let (world, settings) = (self.0.app.world_mut(), super::settings(settings));
-        world.insert_resource(world.resource::<matrix_rain::content::Content>().updated(&settings).unwrap());
+        world.resource_mut::<Content>().update(&settings).unwrap();
         world.insert_resource(settings);
         // New pipelines compile on first use.
         self.at(0.0);
@@ -41,6 +41,11 @@ pub struct Frame(pub RgbImage);
 
 pub fn peak(pixel: [u8; 3]) -> u8 {
     pixel[0].max(pixel[1]).max(pixel[2])
+}
+
+/// No part of the green rain is, so titles and pictures of this color can be told from it.
+pub fn is_magenta([red, green, blue]: [u8; 3]) -> bool {
+    red.min(blue) > 140 && red.min(blue) - 40 > green
 }
 
 impl Frame {
@@ -83,6 +88,21 @@ impl Frame {
 
     pub fn crop(&self, x: u32, y: u32, width: u32, height: u32) -> Self {
         Self(imageops::crop_imm(&self.0, x, y, width, height).to_image())
+    }
+
+    /// The left, top, width and height of the pixels that pass `test`.
+    pub fn bounds(&self, test: impl Fn([u8; 3]) -> bool) -> [u32; 4] {
+        let found =
+            self.0.enumerate_pixels().filter(|(.., pixel)| test(pixel.0)).map(|(x, y, _)| [x, y, x, y]);
+        let joined = found.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
+        let [left, top, right, bottom] = joined.expect("no such pixel");
+        [left, top, right + 1 - left, bottom + 1 - top]
+    }
+
+    /// Of the pixels that pass `test` in either frame, the share that pass in both.
+    pub fn overlap(&self, other: &Self, test: impl Fn([u8; 3]) -> bool) -> f64 {
+        let pairs = || self.pixels().zip(other.pixels()).map(|(a, b)| (test(a), test(b)));
+        pairs().filter(|(a, b)| *a && *b).count() as f64 / pairs().filter(|(a, b)| *a || *b).count() as f64
     }
 
     /// The light in each of `count` strips across, then in each down.

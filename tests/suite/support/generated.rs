@@ -45,7 +45,10 @@ fn any_value(kind: Kind) -> BoxedStrategy<String> {
         Kind::Palette => "#[0-9a-f]{6}(,teal|,#[0-9a-f]{3}){0,7}|cycle|rainbow".boxed(),
         Kind::Paint => "#[0-9a-f]{6}|cycle|amber|teal".boxed(),
         Kind::Solid => "#[0-9a-f]{6}|black|white".boxed(),
-        Kind::Glyphs | Kind::Message => "[a-z]([ \"'\\\\#=\n\\[nｶﾞ]|\\PC){0,20}".boxed(),
+        Kind::Tint => "#[0-9a-f]{6}|rain|teal".boxed(),
+        Kind::Countdown => "[1-9]m|[1-9][0-9]s|at 1[0-9]:30".boxed(),
+        Kind::Font => prop_oneof!["DejaVu Sans", any_value(Kind::File)].boxed(),
+        Kind::Glyphs | Kind::Message | Kind::Title => "[a-z]([ \"'\\\\#=\n\\[nｶﾞ]|\\PC){0,20}".boxed(),
         Kind::File => "[a-z #']{0,8}\\.png"
             .prop_map(|name| std::env::temp_dir().join(name).display().to_string())
             .boxed(),

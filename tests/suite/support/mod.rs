@@ -16,6 +16,10 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_matrix-rain");
 
+/// An L, twice as wide as it is tall: a magenta upright, and a black foot.
+pub const LOGO: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 240 140">
+    <path d="M20 20h50v100h-50z" fill="magenta"/><path d="M70 85h150v35h-150z"/></svg>"#;
+
 /// A home and working folder of its own, with no display.
 pub struct Home(TempDir);
 

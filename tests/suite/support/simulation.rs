@@ -8,6 +8,7 @@ use bevy::{
     time::{TimePlugin, TimeUpdateStrategy},
 };
 use matrix_rain::{
+    content::Content,
     rain::{
         RainPlugin,
         clock::RainClock,
@@ -21,6 +22,7 @@ use matrix_rain::{
     },
     render::camera::{Projected, Projector},
     settings::Settings,
+    writing,
 };
 
 pub struct Simulation(pub App);
@@ -34,7 +36,17 @@ impl Simulation {
     }
 
     pub fn with(settings: &str, field: Field, set_clock: impl FnOnce(&mut RainClock)) -> Self {
+        Self::of(App::new(), settings, field, set_clock)
+    }
+
+    /// With what the rain writes, which needs fonts.
+    pub fn writing(settings: &str, size: UVec2, set_clock: impl FnOnce(&mut RainClock)) -> Self {
         let mut app = App::new();
+        app.insert_resource(Content::new(&super::settings(settings)).unwrap()).add_plugins(writing::plugin);
+        Self::of(app, settings, Field::new(7, size), set_clock)
+    }
+
+    fn of(mut app: App, settings: &str, field: Field, set_clock: impl FnOnce(&mut RainClock)) -> Self {
         app.insert_resource(super::settings(settings)).add_plugins((TimePlugin, RainPlugin));
         set_clock(&mut app.world_mut().resource_mut::<RainClock>());
         app.world_mut().spawn(field);

@@ -1,0 +1,101 @@
+//! A glyph's outline, in ems from its origin, with y downwards.
+
+use kurbo::{Affine, BezPath, Shape};
+use skrifa::{
+    FontRef, GlyphId, MetadataProvider,
+    bitmap::{BitmapData, BitmapGlyph},
+    instance::{NormalizedCoord, Size},
+    outline::{DrawSettings, OutlinePen},
+};
+
+/// In a color emoji, what is darker than this share of its mean lightness is cut out, as eyes are.
+const DARK_DETAIL: f32 = 0.55;
+
+/// Glyph 0 is the box that stands for a missing character, and does not count.
+pub fn exists(font: &FontRef, glyph: GlyphId) -> bool {
+    glyph != GlyphId::NOTDEF && (vector(font, glyph, &[]).is_some() || bitmap(font, glyph).is_some())
+}
+
+/// `coords` choose among a variable font's weights.
+pub fn of(font: &FontRef, glyph: GlyphId, coords: &[i16]) -> Option<BezPath> {
+    let outline = vector(font, glyph, coords).or_else(|| traced(&bitmap(font, glyph)?));
+    outline.filter(|outline| {
+        glyph != GlyphId::NOTDEF && outline.is_finite() && outline.bounding_box().area() > 0.0
+    })
+}
+
+fn vector(font: &FontRef, glyph: GlyphId, coords: &[i16]) -> Option<BezPath> {
+    let coords: Vec<_> = coords.iter().map(|&bits| NormalizedCoord::from_bits(bits)).collect();
+    let mut pen = Pen(BezPath::new());
+    font.outline_glyphs()
+        .get(glyph)?
+        .draw(DrawSettings::unhinted(Size::unscaled(), &coords[..]), &mut pen)
+        .ok()?;
+    let em = f64::from(font.metrics(Size::unscaled(), &coords[..]).units_per_em);
+    (!pen.0.is_empty()).then(|| Affine::scale_non_uniform(1.0 / em, -1.0 / em) * pen.0)
+}
+
+fn bitmap<'a>(font: &FontRef<'a>, glyph: GlyphId) -> Option<BitmapGlyph<'a>> {
+    font.bitmap_strikes()
+        .glyph_for_size(Size::unscaled(), glyph)
+        .filter(|bitmap| matches!(bitmap.data, BitmapData::Png(_)))
+}
+
+/// A color emoji in one color: the edges between its pixels that are ink and those that are not.
+fn traced(bitmap: &BitmapGlyph) -> Option<BezPath> {
+    let BitmapData::Png(png) = bitmap.data else { return None };
+    let image = image::load_from_memory(png).ok()?.thumbnail(128, 128).into_rgba8();
+    let lightness =
+        |pixel: &image::Rgba<u8>| (pixel[3] > 127).then(|| f32::from(pixel[0].max(pixel[1]).max(pixel[2])));
+    let mean = image.pixels().filter_map(lightness).sum::<f32>()
+        / image.pixels().filter_map(lightness).count() as f32;
+    let is_ink = |x: i32, y: i32| {
+        image
+            .get_pixel_checked(x as u32, y as u32)
+            .and_then(lightness)
+            .is_some_and(|light| light >= DARK_DETAIL * mean)
+    };
+
+    let mut edges = BezPath::new();
+    for (x, y) in (0..image.width() as i32)
+        .flat_map(|x| (0..image.height() as i32).map(move |y| (x, y)))
+        .filter(|&(x, y)| is_ink(x, y))
+    {
+        let corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)]
+            .map(|(x, y)| (f64::from(x), f64::from(y)));
+        for (side, _) in [(x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)]
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, (x, y))| !is_ink(x, y))
+        {
+            edges.move_to(corners[side]);
+            edges.line_to(corners[side + 1]);
+        }
+    }
+    // One em high, standing as letters do, a little below the baseline.
+    Some(Affine::translate((0.08, -0.86)) * Affine::scale(1.0 / f64::from(image.height())) * edges)
+}
+
+struct Pen(BezPath);
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to((x, y));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to((x, y));
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.0.quad_to((x1, y1), (x, y));
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.0.curve_to((x1, y1), (x2, y2), (x, y));
+    }
+
+    fn close(&mut self) {
+        self.0.close_path();
+    }
+}

@@ -1,0 +1,114 @@
+//! Tells a picture's subject from its background. Pixels are premultiplied.
+
+use anyhow::{Context, Result};
+use image::{Rgba, RgbaImage, imageops};
+
+/// A color within the first of these from the surround's is background, and one past the second is subject.
+const SURROUND_TOLERANCE: (f32, f32) = (20.0, 48.0);
+/// The share of the edge that must be one color, for that to be a plain surround.
+const PLAIN_SHARE: f32 = 0.92;
+/// A logo has this share of its pixels in this many colors.
+const LOGO_SHARE: f32 = 0.85;
+const LOGO_COLORS: usize = 8;
+
+/// Clears a plain surround, and trims what is clear.
+pub fn subject_of(image: RgbaImage) -> Result<RgbaImage> {
+    let cut_out = surround_of(&image).and_then(|surround| trimmed(&cleared(&image, surround)));
+    cut_out.or_else(|| trimmed(&image)).context("all of it is transparent")
+}
+
+pub fn is_logo(image: &RgbaImage) -> bool {
+    let mut counts = vec![0; 1 << 12];
+    for Rgba([red, green, blue, _]) in image.pixels().filter(|pixel| pixel[3] > 240) {
+        counts[usize::from(red >> 4) << 8 | usize::from(green >> 4) << 4 | usize::from(blue >> 4)] += 1;
+    }
+    counts.sort_unstable();
+    let total = |counts: &[u32]| counts.iter().sum::<u32>() as f32;
+    let has_outline = image.pixels().any(|pixel| pixel[3] < 128);
+    // A grey photograph has few colors too, but it fills its frame.
+    total(&counts[counts.len() - if has_outline { LOGO_COLORS } else { LOGO_COLORS / 2 }..])
+        >= LOGO_SHARE * total(&counts)
+}
+
+/// Brings a photograph's brightest parts to full scale.
+pub fn stretch_levels(image: &mut RgbaImage) {
+    let mut peaks: Vec<u8> = image.pixels().map(|pixel| pixel[0].max(pixel[1]).max(pixel[2])).collect();
+    let rank = (peaks.len() - 1) * 98 / 100;
+    let gain = 255.0 / f32::from(*peaks.select_nth_unstable(rank).1).max(64.0);
+    for Rgba([red, green, blue, alpha]) in image.pixels_mut() {
+        [*red, *green, *blue] =
+            [*red, *green, *blue].map(|level| ((f32::from(level) * gain) as u8).min(*alpha));
+    }
+}
+
+fn surround_of(image: &RgbaImage) -> Option<Rgba<u8>> {
+    let (width, height) = image.dimensions();
+    let is_edge = |&(x, y, _): &(u32, u32, &Rgba<u8>)| x == 0 || y == 0 || x + 1 == width || y + 1 == height;
+    let mut edge: Vec<Rgba<u8>> =
+        image.enumerate_pixels().filter(is_edge).map(|(.., pixel)| *pixel).collect();
+    edge.sort_unstable_by_key(|pixel| pixel.0);
+    let median = edge[edge.len() / 2];
+    let alike = edge.iter().filter(|pixel| distance(**pixel, median) < SURROUND_TOLERANCE.0).count();
+    let is_opaque = image.pixels().all(|pixel| pixel[3] > 240);
+    (is_opaque && alike as f32 >= PLAIN_SHARE * edge.len() as f32).then_some(median)
+}
+
+/// A pixel on the outline is part surround, so it takes the color of its purest neighbour, and is that much clearer.
+fn cleared(image: &RgbaImage, surround: Rgba<u8>) -> RgbaImage {
+    let (near, far) = SURROUND_TOLERANCE;
+    RgbaImage::from_fn(image.width(), image.height(), |x, y| {
+        let own = distance(image[(x, y)], surround);
+        let around = [(x + 2, y), (x.wrapping_sub(2), y), (x, y + 2), (x, y.wrapping_sub(2))]
+            .map(|(x, y)| image.get_pixel_checked(x, y).copied());
+        let distances = around.into_iter().flatten().map(|pixel| (distance(pixel, surround), pixel));
+        let is_outline = distances.clone().any(|(apart, _)| apart < near);
+        let (purest, color) = distances
+            .filter(|_| is_outline)
+            .fold((own, image[(x, y)]), |best, next| if next.0 > best.0 { next } else { best });
+        let alpha =
+            own / purest.max(1.0) * ((purest - near) / (far - near)).clamp(0.0, 1.0) * f32::from(own >= near);
+        Rgba([color[0], color[1], color[2], 255].map(|level| (f32::from(level) * alpha) as u8))
+    })
+}
+
+fn trimmed(image: &RgbaImage) -> Option<RgbaImage> {
+    let seen = image.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 8).map(|(x, y, _)| [x, y, x, y]);
+    let [left, top, right, bottom] =
+        seen.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
+    Some(imageops::crop_imm(image, left, top, right + 1 - left, bottom + 1 - top).to_image())
+}
+
+fn distance(a: Rgba<u8>, b: Rgba<u8>) -> f32 {
+    f32::from((0..3).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap_or(0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_surround_and_the_holes_of_its_color_are_background() {
+        let is_ring = |x: u32, y: u32| {
+            (10..30).contains(&x.max(y))
+                && x.min(y) >= 10
+                && !((16..24).contains(&x) && (16..24).contains(&y))
+        };
+        let image = RgbaImage::from_fn(50, 40, |x, y| {
+            Rgba(if is_ring(x, y) { [0, 0, 90, 255] } else { [250, 250, 250, 255] })
+        });
+        let subject = subject_of(image).unwrap();
+        assert_eq!(
+            (subject.dimensions(), subject[(0, 0)].0, subject[(10, 10)].0),
+            ((20, 20), [0, 0, 90, 255], [0; 4])
+        );
+        assert!(is_logo(&subject));
+    }
+
+    #[test]
+    fn a_photograph_and_a_plain_color_stay_whole() {
+        let photograph = RgbaImage::from_fn(60, 60, |x, y| Rgba([4 * x as u8, 4 * y as u8, 90, 255]));
+        assert!(subject_of(photograph.clone()).unwrap() == photograph && !is_logo(&photograph));
+        assert_eq!(subject_of(RgbaImage::from_pixel(9, 9, Rgba([255; 4]))).unwrap().dimensions(), (9, 9));
+        assert!(subject_of(RgbaImage::new(9, 9)).is_err());
+    }
+}
