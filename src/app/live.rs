@@ -3,6 +3,7 @@
 use std::{
     io::{self, IsTerminal},
     process::ExitCode,
+    sync::Arc,
     thread,
 };
 
@@ -12,13 +13,19 @@ use bevy::{prelude::*, text::FontCx};
 use super::{Launch, Mode, drill::DrillPlugin, engine, handover::Handover, keep_awake, recovery};
 use crate::{
     content::{Content, with_content_of},
-    control::{self, Request, input::InputPlugin, notice::Notice},
-    platform::{self, sole_instance::SoleInstance, terminal::complain},
+    control::{
+        self, Request,
+        input::InputPlugin,
+        notice::Notice,
+        remote::{RemotePlugin, Role, client},
+    },
+    platform::{self, Host, backdrop::Backdrop, sole_instance::SoleInstance, terminal::complain},
     settings::{Settings, layers::Layers},
     surface::{
         self, hosted,
         pacing::UnwatchedSoftware,
         views::FieldSupply,
+        wallpaper,
         window::{WindowBackend, WindowPlan, drag},
     },
     ui::{self, panel::QuitWithPanel},
@@ -50,23 +57,21 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
 
     let handover = Handover::take();
     let is_attended = !mode.is_unwatched() && handover.is_none();
-    if is_attended {
+    let is_started_by_hand = is_attended || (mode == Mode::Wallpaper && handover.is_none());
+    if is_started_by_hand {
         layers.look()?;
     }
-    let is_strict = is_attended && io::stderr().is_terminal();
+    let is_strict = is_started_by_hand && io::stderr().is_terminal();
     let from_flags = layers.resolve();
     handover.iter().for_each(|handover| handover.restore_layers(&mut layers));
     let problem = match layers.reload().and_then(|()| layers.look()) {
         Err(error) if is_strict => return Err(error),
         loaded => loaded.err(),
     };
-    let host = match mode {
-        Mode::Hosted(window) => match hosted::attach(window) {
-            // The window's going is what looked like a failure of the GPU.
-            Err(_) if handover.is_some() => return Ok(ExitCode::SUCCESS),
-            attached => Some(attached?),
-        },
-        _ => platform::check_display().map(|()| None)?,
+    let backend = match Backend::open(mode) {
+        // The window's going is what looked like a failure of the GPU.
+        Err(_) if handover.is_some() && mode.is_unwatched() => return Ok(ExitCode::SUCCESS),
+        opened => opened?,
     };
 
     // The slow parts of starting up overlap.
@@ -84,9 +89,13 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     let has_particles = settings.particles || !mode.is_unwatched();
     let mut app = engine::assemble(settings, content, gpu, has_particles);
     add_live_plugins(&mut app, layers, launch.seed);
-    match host {
-        Some(host) => hosted::embed(&mut app, host)?,
-        None => {
+    match backend {
+        Backend::Hosted(host) => hosted::embed(&mut app, host)?,
+        Backend::Wallpaper(backdrop) => {
+            client::dismiss(Role::Wallpaper);
+            wallpaper::embed(&mut app, backdrop);
+        }
+        Backend::Windows => {
             let plan = WindowPlan::new(is_windowed, size);
             app.add_plugins(WindowBackend { plan, takes_over: mode == Mode::Saver });
         }
@@ -111,6 +120,25 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// What a mode draws in.
+enum Backend {
+    Windows,
+    Hosted(Arc<Host>),
+    Wallpaper(Box<dyn Backdrop>),
+}
+
+impl Backend {
+    fn open(mode: Mode) -> Result<Self> {
+        match mode {
+            Mode::Hosted(window) => hosted::attach(window).map(Self::Hosted),
+            Mode::Wallpaper => platform::open_backdrop().map(Self::Wallpaper),
+            Mode::App | Mode::Settings { .. } | Mode::Saver => {
+                platform::check_display().map(|()| Self::Windows)
+            }
+        }
+    }
+}
+
 /// With a `fallback`, content that cannot be had is set aside. The first frame asks for it again,
 /// and reports the error.
 fn load_content(wanted: Settings, fallback: Option<Settings>) -> Result<(Settings, Content)> {
@@ -127,6 +155,7 @@ fn add_live_plugins(app: &mut App, layers: Layers, seed: u64) {
 }
 
 fn add_mode_plugins(app: &mut App, mode: Mode, is_software: bool) {
+    app.add_plugins(RemotePlugin(mode.role()));
     if !mode.is_unwatched() {
         app.add_plugins((InputPlugin, ui::plugin, drag::plugin, keep_awake::plugin));
     } else {

@@ -6,6 +6,7 @@ mod handover;
 mod keep_awake;
 mod live;
 mod recovery;
+mod watcher;
 
 use std::time::Duration;
 
@@ -13,8 +14,9 @@ use bevy::math::UVec2;
 
 pub use engine::offscreen;
 pub use live::run;
+pub use watcher::watch_for_idleness;
 
-use crate::{platform::HostWindow, settings::layers::Layers};
+use crate::{control::remote::Role, platform::HostWindow, settings::layers::Layers};
 
 /// A way of raining on a display. Exports have none: see [`offscreen`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +30,23 @@ pub enum Mode {
     Saver,
     /// A screensaver inside another program's window.
     Hosted(HostWindow),
+    /// Behind every window.
+    Wallpaper,
 }
 
 impl Mode {
     /// Such a mode has no UI, and runs on past a fault in the settings, since nobody would read of it.
     pub fn is_unwatched(self) -> bool {
-        matches!(self, Self::Saver | Self::Hosted(_))
+        matches!(self, Self::Saver | Self::Hosted(_) | Self::Wallpaper)
+    }
+
+    /// How scripts know it.
+    fn role(self) -> Role {
+        match self {
+            Self::App | Self::Settings { .. } => Role::Window,
+            Self::Saver | Self::Hosted(_) => Role::Saver,
+            Self::Wallpaper => Role::Wallpaper,
+        }
     }
 }
 

@@ -2,16 +2,17 @@
 
 use std::{
     io::{self, IsTerminal, Write},
+    path::Path,
     process::ExitCode,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bevy::{
     app::App,
     log::{Level, LogPlugin},
 };
 
-use super::{Cli, Command, ConfigCommand, RenderArgs, SaverCommand, documents, info};
+use super::{Cli, Command, ConfigCommand, RenderArgs, Setup, documents, info, remote};
 use crate::{
     app::{self, Launch},
     content::Content,
@@ -68,25 +69,50 @@ fn output_of(cli: &Cli) -> Result<String> {
             if json { report.to_json()? } else { report.to_string() }
         }
         Some(Command::Config { command }) => config(cli, *command)?,
-        Some(Command::Screensaver { command: Some(SaverCommand::Install) }) => {
-            let flags = cli.layers().flags_in_force().join(" ");
-            ensure!(
-                flags.is_empty(),
-                "the screensaver uses your saved settings, not {flags}; save them with `matrix-rain settings`"
-            );
-            desktop::install(cli.config.as_deref())?
+        Some(Command::Screensaver { command: Some(Setup::Install), after }) => {
+            desktop::install_saver(installed_config(cli)?, *after)?
         }
-        Some(Command::Screensaver { command: Some(SaverCommand::Uninstall) }) => desktop::uninstall()?,
+        Some(Command::Screensaver { command: Some(Setup::Uninstall), .. }) => desktop::uninstall_saver()?,
+        Some(Command::Screensaver { command: None, after: Some(wait) }) => {
+            cli.layers().look()?;
+            app::watch_for_idleness(*wait, &cli.saver_arguments()).map(|()| String::new())?
+        }
+        Some(Command::Wallpaper { command: Some(Setup::Install) }) => {
+            desktop::install_wallpaper(installed_config(cli)?)?
+        }
+        Some(Command::Wallpaper { command: Some(Setup::Uninstall) }) => desktop::uninstall_wallpaper()?,
+        Some(Command::Remote(command)) => {
+            cli.refuse_settings(|flags| {
+                format!(
+                    "{flags} is for starting a rain; change a running one as in `matrix-rain set color amber`"
+                )
+            })?;
+            remote::run(command)?
+        }
         Some(Command::Info) => info::report(cli),
         Some(Command::Generate { document }) => documents::generate(*document)?,
         Some(Command::Looks) => {
             let folder = Looks::folder_beside(&cli.settings_path()?);
             format!("{}\nYour own go in {}", manual::list_of(&cli.layers().looks), folder.display())
         }
-        None | Some(Command::Nothing | Command::Settings { .. } | Command::Screensaver { command: None }) => {
-            String::new()
-        }
+        None
+        | Some(
+            Command::Nothing
+            | Command::Settings { .. }
+            | Command::Screensaver { .. }
+            | Command::Wallpaper { .. },
+        ) => String::new(),
     })
+}
+
+/// The settings file to install with, if one is named.
+fn installed_config(cli: &Cli) -> Result<Option<&Path>> {
+    cli.refuse_settings(|flags| {
+        format!(
+            "what is installed uses your saved settings, not {flags}; save them with `matrix-rain settings`"
+        )
+    })?;
+    Ok(cli.config.as_deref())
 }
 
 fn config(cli: &Cli, command: ConfigCommand) -> Result<String> {

@@ -4,6 +4,7 @@ mod commands;
 mod documents;
 mod flags;
 mod info;
+mod remote;
 mod resolve;
 mod spellings;
 mod tips;
@@ -25,7 +26,7 @@ Examples:
 
 Every setting is also a key in the settings file. Switch one off with --no-NAME or --NAME=false.";
 
-/// The falling code of The Matrix, in real 3D: a desktop app, a screensaver and a video source
+/// The falling code of The Matrix, in real 3D: a desktop app, a screensaver, a wallpaper and a video source
 #[derive(Parser, Debug)]
 #[command(name = "matrix-rain", bin_name = "matrix-rain", version, after_help = EXAMPLES, max_term_width = 100, args_override_self = true)]
 pub struct Cli {
@@ -65,9 +66,19 @@ pub enum Command {
     Render(RenderArgs),
     /// Covers every monitor until a key is pressed or the mouse moves
     Screensaver {
+        /// First waits until nobody has been there for this long, and does so again each time
+        #[arg(long, global = true, value_name = "MINUTES", value_parser = values::minutes)]
+        after: Option<Duration>,
         #[command(subcommand)]
-        command: Option<SaverCommand>,
+        command: Option<Setup>,
     },
+    /// Rains behind the windows, on every monitor
+    Wallpaper {
+        #[command(subcommand)]
+        command: Option<Setup>,
+    },
+    #[command(flatten)]
+    Remote(remote::RemoteCommand),
     /// Lists the built-in looks and your own
     Looks,
     /// Finds, shows or resets the settings file
@@ -122,8 +133,8 @@ pub struct RenderArgs {
 }
 
 #[derive(Subcommand, Clone, Copy, Debug)]
-pub enum SaverCommand {
-    /// Makes it available as this user's screensaver
+pub enum Setup {
+    /// Sets it up for this user, with the saved settings
     Install,
     /// Undoes install
     Uninstall,

@@ -1,6 +1,6 @@
 //! What the arguments come to, with the defaults, the environment and the settings file.
 
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use bevy::math::UVec2;
@@ -17,9 +17,12 @@ impl Cli {
     /// How it is to rain on a display, if it is.
     pub fn mode(&self) -> Result<Option<Mode>> {
         Ok(match (&self.command, self.host_window()?) {
-            (None | Some(Command::Screensaver { command: None }), Some(window)) => Some(Mode::Hosted(window)),
+            (None | Some(Command::Screensaver { command: None, after: None }), Some(window)) => {
+                Some(Mode::Hosted(window))
+            }
             (None, None) => Some(Mode::App),
-            (Some(Command::Screensaver { command: None }), None) => Some(Mode::Saver),
+            (Some(Command::Screensaver { command: None, after: None }), None) => Some(Mode::Saver),
+            (Some(Command::Wallpaper { command: None }), _) => Some(Mode::Wallpaper),
             (&Some(Command::Settings { then_quit }), _) => Some(Mode::Settings { then_quit }),
             _ => None,
         })
@@ -63,6 +66,26 @@ impl Cli {
         layers.reload()?;
         layers.look()?;
         Ok(layers)
+    }
+
+    /// The arguments of a screensaver that has this run's settings and starts at once.
+    pub(super) fn saver_arguments(&self) -> Vec<OsString> {
+        let flags =
+            self.settings.values.iter().map(|(setting, value)| format!("--{}={value}", setting.name()));
+        let words = ["screensaver".into()]
+            .into_iter()
+            .chain(flags)
+            .chain(self.seed.map(|seed| format!("--seed={seed}")));
+        words
+            .map(OsString::from)
+            .chain(self.config.iter().flat_map(|path| ["--config".into(), path.into()]))
+            .collect()
+    }
+
+    /// For a command that takes none. `instead` says what to do with them.
+    pub(super) fn refuse_settings(&self, instead: impl FnOnce(String) -> String) -> Result<()> {
+        let flags = self.layers().flags_in_force().join(" ");
+        if flags.is_empty() { Ok(()) } else { Err(anyhow!(instead(flags))) }
     }
 
     /// Says so if a file that the user may expect to count will not.

@@ -25,7 +25,7 @@ pub fn add_tip(mut error: clap::Error) -> clap::Error {
                 "-c" => "flags are written in full: --config, --color or --clock".into(),
                 "-p" => "flags are written in full: --preset, --picture or --particles".into(),
                 "-s" => "flags are written in full: --size, --speed or --seed".into(),
-                _ => return error,
+                _ => "a value that starts with a dash needs =, as in --title=-LIVE-".into(),
             },
             _ => return error,
         };

@@ -59,6 +59,14 @@ pub fn window_id(text: &str) -> Result<u64, String> {
         .ok_or_else(|| format!("{text:?} is not a window id; give one in decimal, or in hex with 0x"))
 }
 
+pub fn minutes(text: &str) -> Result<Duration, String> {
+    let minutes =
+        text.trim().trim_end_matches('m').parse().ok().filter(|minutes| (0.01..=1440.0).contains(minutes));
+    minutes
+        .map(|minutes: f64| Duration::from_secs_f64(minutes * 60.0))
+        .ok_or("write a number of minutes, from 0.01 to 1440".into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -71,8 +71,7 @@ impl Fonts {
     pub fn shape(&mut self, text: &str, uses_own: bool) -> Layout<()> {
         let own = self.own.clone().filter(|_| uses_own);
         let near: Vec<String> = own.iter().cloned().chain([BUILT_IN_FAMILY.into()]).collect();
-        // These only ask for color, or for none.
-        let mut text = text.replace(['\u{fe0e}', '\u{fe0f}'], "");
+        let mut text: String = text.chars().filter_map(in_one_color).collect();
         let foreign: BTreeSet<char> = text
             .chars()
             .filter(|&c| !c.is_whitespace() && !near.iter().any(|family| self.can_draw(family, c)))
@@ -179,6 +178,15 @@ impl Fonts {
         let font = family.match_font(Default::default(), Default::default(), FontWeight::BOLD, false)?;
         let bytes = font.load(Some(&mut self.context.source_cache))?;
         Some(read(&FontRef::from_index(bytes.data(), font.index()).ok()?))
+    }
+}
+
+/// Leaves out what only asks for color or a keycap. A flag would be a blob, so it becomes its country's letters.
+fn in_one_color(character: char) -> Option<char> {
+    match character {
+        '\u{fe0e}' | '\u{fe0f}' | '\u{20e3}' => None,
+        '🇦'..='🇿' => char::from_u32(u32::from(character) - u32::from('🇦') + u32::from('A')),
+        _ => Some(character),
     }
 }
 

@@ -15,6 +15,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::settings::{
     Settings,
+    countdown::Countdown,
     glyph_set::{GlyphSet, MAX_GLYPHS},
 };
 use atlas::{Atlas, BLANK_TILE, MAX_TILES};
@@ -70,10 +71,17 @@ impl Content {
             glyphs.is_font_special && settings.glyphs == GlyphSet::default() && text.trim().is_empty();
         let advice = "this font has few of the usual glyphs; to rain its own, set glyphs = \"font\"";
         let rain: String = settings.glyphs.characters().iter().collect();
-        [glyphs.left_out(&text, &rain), settings.glyphs.likely_slip(), does_nothing.then(|| advice.into())]
-            .into_iter()
-            .flatten()
-            .collect()
+        let has_no_end = settings.title.contains("{countdown}") && settings.countdown == Countdown::None;
+        let no_end = "{countdown} stays at 0:00 until countdown is set, as to 5m";
+        [
+            glyphs.left_out(&text, &rain),
+            settings.glyphs.likely_slip(),
+            does_nothing.then(|| advice.into()),
+            has_no_end.then(|| no_end.into()),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 }
 
@@ -164,12 +172,15 @@ impl Glyphs {
 }
 
 fn load_picture(settings: &Settings, loaded: Option<&Arc<Picture>>) -> Result<Option<Arc<Picture>>> {
+    let is_on_light = settings.background.is_light();
     Ok(match (loaded, settings.picture.as_str()) {
         (_, "") => None,
-        (Some(loaded), path) if loaded.path == path => Some(loaded.clone()),
-        (_, path) => {
-            Some(Arc::new(Picture::load(path).with_context(|| format!("cannot use the picture {path}"))?))
+        (Some(loaded), path) if loaded.path == path && loaded.is_on_light == is_on_light => {
+            Some(loaded.clone())
         }
+        (_, path) => Some(Arc::new(
+            Picture::load(path, is_on_light).with_context(|| format!("cannot use the picture {path}"))?,
+        )),
     })
 }
 

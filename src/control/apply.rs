@@ -53,6 +53,7 @@ fn carry_out(
                 piped.0 = Some(line.clone());
             }
             Request::TogglePause => clock.paused ^= true,
+            Request::SetPaused(is_paused) => clock.paused = *is_paused,
             Request::ToggleFadeTimes => fade_times.0 ^= true,
             Request::ToggleFullScreen => plan.iter_mut().for_each(|plan| plan.is_windowed ^= true),
             Request::Quit => _ = commands.write_message(AppExit::Success),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::{ecs::entity::EntityHashMap, prelude::*, window::WindowEvent};
 
 use super::{ControlSystems, Request};
+use crate::settings::{Settings, choices::WakeOn};
 
 /// A desk that is bumped moves the mouse less than this many pixels.
 const TRAVEL: f32 = 10.0;
@@ -19,6 +20,7 @@ pub fn plugin(app: &mut App) {
 fn is_input(
     mut events: MessageReader<WindowEvent>,
     windows: Query<&Window>,
+    settings: Res<Settings>,
     mut first_seen: Local<EntityHashMap<Vec2>>,
 ) -> bool {
     let events: Vec<_> = events.read().collect();
@@ -31,6 +33,7 @@ fn is_input(
     }
     events.into_iter().any(|event| match event {
         WindowEvent::KeyboardInput(key) => key.state.is_pressed() && !key.repeat,
+        _ if settings.wake_on == WakeOn::Key => false,
         WindowEvent::MouseButtonInput(button) => button.state.is_pressed(),
         WindowEvent::MouseWheel(_) | WindowEvent::TouchInput(_) => true,
         WindowEvent::CursorMoved(moved) => {

@@ -2,13 +2,10 @@
 
 use std::sync::{Mutex, mpsc};
 
-use bevy::{
-    prelude::*,
-    winit::{EventLoopProxyWrapper, WinitUserEvent},
-};
-use winit::event_loop::EventLoopProxy;
+use bevy::prelude::*;
 
 use super::{ControlSystems, Request};
+use crate::surface::waker::Waker;
 
 /// A sender that is this far ahead has to wait.
 const CAPACITY: usize = 64;
@@ -27,19 +24,18 @@ struct Inbox {
 
 pub(super) struct RequestSender {
     sender: mpsc::SyncSender<Request>,
-    event_loop: Option<EventLoopProxy<WinitUserEvent>>,
+    waker: Option<Waker>,
 }
 
 impl RequestSender {
     pub fn new(world: &World) -> Self {
-        let event_loop = world.get_resource::<EventLoopProxyWrapper>().map(|proxy| (**proxy).clone());
-        Self { sender: world.resource::<Inbox>().sender.clone(), event_loop }
+        Self { sender: world.resource::<Inbox>().sender.clone(), waker: world.get_resource().cloned() }
     }
 
     /// Returns false once the app has gone.
     pub fn send(&self, request: Request) -> bool {
         let is_sent = self.sender.send(request).is_ok();
-        self.event_loop.iter().for_each(|event_loop| _ = event_loop.send_event(WinitUserEvent::WakeUp));
+        self.waker.iter().for_each(Waker::wake);
         is_sent
     }
 }

@@ -1,4 +1,4 @@
-//! The one way in. Keys, the panel and the file's watcher each write a [`Request`], and only
+//! The one way in. Keys, the panel, scripts and the file's watcher each write a [`Request`], and only
 //! requests change what the rain does.
 
 pub mod apply;
@@ -9,6 +9,7 @@ pub mod input;
 pub mod notice;
 pub mod pipe;
 mod reload;
+pub mod remote;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,7 @@ pub enum Request {
     /// Shows a line from a pipe, in place of the `message` setting. It is never saved.
     Spell(String),
     TogglePause,
+    SetPaused(bool),
     ToggleFullScreen,
     ToggleFadeTimes,
     ToggleStats,

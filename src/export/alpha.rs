@@ -1,16 +1,15 @@
 //! Real transparency, from a picture of light on black or of ink on white.
 
-use bevy::color::Srgba;
 use image::RgbaImage;
 
-use crate::{render::colors::is_light, settings::paint::Solid};
+use crate::settings::paint::Solid;
 
 /// Below this alpha a pixel's own hue is mostly rounding error.
 const FAINT: u8 = 2;
 
 /// What to draw on in place of `background`, so that it can be taken away.
 pub fn ground_for(background: Solid) -> Solid {
-    if is_light(Srgba::from(background)) { Solid::WHITE } else { Solid::BLACK }
+    if background.is_light() { Solid::WHITE } else { Solid::BLACK }
 }
 
 /// Takes a pixel's greatest difference from the `ground` as its alpha, and deepens its color to match.

@@ -1,5 +1,6 @@
 //! What differs between systems, and the plumbing that all of them share.
 
+pub mod backdrop;
 pub mod files;
 pub mod sole_instance;
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -11,6 +12,14 @@ pub use system::*;
 
 /// Names the file that carries a note from one process to the one that takes its place.
 const NOTE_VARIABLE: &str = "MATRIX_RAIN_HANDOVER";
+
+/// Marks a copy that was started to outlive its starter.
+const DETACHED_VARIABLE: &str = "MATRIX_RAIN_DETACHED";
+
+/// Tells one display from another, in a file's name.
+pub fn display_tag() -> String {
+    display_name().chars().filter(char::is_ascii_alphanumeric).collect()
+}
 
 /// The window of another program to draw in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

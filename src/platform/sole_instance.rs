@@ -10,7 +10,7 @@ pub struct SoleInstance {
 impl SoleInstance {
     /// `None` if another process has the name. Where no lock can be made, the program still runs.
     pub fn claim(name: &str) -> Option<Self> {
-        let display: String = super::display_name().chars().filter(char::is_ascii_alphanumeric).collect();
+        let display = super::display_tag();
         let path =
             super::runtime_folder().map(|folder| folder.join(format!("matrix-rain-{name}-{display}.lock")));
         let file = path.and_then(|path| File::options().create(true).append(true).read(true).open(path).ok());

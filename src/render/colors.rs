@@ -4,8 +4,6 @@ use bevy::prelude::*;
 
 use crate::settings::Settings;
 
-/// On a background with more luminance than this, the rain is ink instead of light.
-const LIGHT_BACKGROUND: f32 = 0.4;
 /// WCAG's least contrast for large text.
 const ENOUGH_CONTRAST: f32 = 3.0;
 /// A color that is at full strength and still has less than this is paled.
@@ -25,15 +23,19 @@ impl Colors {
     /// At `phase`, from 0 to 1, of the color cycle.
     pub fn new(settings: &Settings, phase: f32) -> Self {
         let background = Srgba::from(settings.background);
-        let is_ink = is_light(background);
-        let rain: Vec<Srgba> =
-            settings.color.at(phase).into_iter().map(|color| made_visible(color, background)).collect();
+        let is_ink = settings.background.is_light();
+        let rain: Vec<Srgba> = settings
+            .color
+            .at(phase)
+            .into_iter()
+            .map(|color| made_visible(color, background, is_ink))
+            .collect();
         let head = match settings.head_color.at(phase) {
             // A white head would only turn grey. In ink, a head is where the color is deepest.
             pale if is_ink && contrast(pale, background) < BARE_CONTRAST => rain[0].mix(&Srgba::BLACK, 0.65),
-            head => made_visible(head, background),
+            head => made_visible(head, background, is_ink),
         };
-        let title = settings.title_color.0.map(|paint| made_visible(paint.at(phase), background));
+        let title = settings.title_color.0.map(|paint| made_visible(paint.at(phase), background, is_ink));
         Self { rain, head, title, background, is_ink }
     }
 
@@ -44,22 +46,18 @@ impl Colors {
     }
 }
 
-pub fn is_light(background: Srgba) -> bool {
-    background.luminance() > LIGHT_BACKGROUND
-}
-
 fn contrast(a: Srgba, b: Srgba) -> f32 {
     let ratio = (a.luminance() + 0.05) / (b.luminance() + 0.05);
     ratio.max(ratio.recip())
 }
 
-fn made_visible(color: Srgba, background: Srgba) -> Srgba {
+fn made_visible(color: Srgba, background: Srgba, is_ink: bool) -> Srgba {
     // The nearest color on the way to `end` that has this contrast.
     let towards = |start: Srgba, end: Srgba, wanted: f32| {
         let mut steps = (0..=64).map(|step| start.mix(&end, step as f32 / 64.0));
         steps.find(|&step| contrast(step, background) >= wanted).unwrap_or(end)
     };
-    if is_light(background) {
+    if is_ink {
         return towards(color, Srgba::BLACK, ENOUGH_CONTRAST);
     }
     let full = Srgba::from_vec3(color.to_vec3() / color.to_vec3().max_element().max(1e-6));

@@ -137,7 +137,7 @@ impl Rain<'_, '_> {
             }
         }
         let first_written = lists.count();
-        let (under, over) = writing.cells.split_at(writing.cells.partition_point(|cell| !cell.is_letter()));
+        let (under, over) = writing.cells.split_at(writing.under_picture);
         under.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));
         let letters = lists.count();
         over.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));

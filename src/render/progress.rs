@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicU32, Ordering::Relaxed},
+    atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
 };
 
 use bevy::{
@@ -21,12 +21,19 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Clone, Default)]
-pub struct Progress(Arc<AtomicU32>);
+pub struct Progress {
+    in_a_row: Arc<AtomicU32>,
+    total: Arc<AtomicU64>,
+}
 
 impl Progress {
     /// How many frames in a row have been drawn in full.
     pub fn complete_frames(&self) -> u32 {
-        self.0.load(Relaxed)
+        self.in_a_row.load(Relaxed)
+    }
+
+    pub fn total_frames(&self) -> u64 {
+        self.total.load(Relaxed)
     }
 }
 
@@ -43,5 +50,8 @@ pub(super) fn count_complete_frames(
     let is_complete = !frame.views.is_empty()
         && frame.views.iter().all(|view| drawn.get(view.camera).is_ok_and(was_drawn))
         && cache.waiting_pipelines().next().is_none();
-    progress.0.store(if is_complete { progress.complete_frames().saturating_add(1) } else { 0 }, Relaxed);
+    progress.total.fetch_add(is_complete.into(), Relaxed);
+    progress
+        .in_a_row
+        .store(if is_complete { progress.complete_frames().saturating_add(1) } else { 0 }, Relaxed);
 }

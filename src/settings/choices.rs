@@ -69,6 +69,13 @@ pub enum Monitors {
     Primary,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum WakeOn {
+    Anything,
+    Key,
+}
+
 impl Preset {
     pub const ALL: &[Self] = Self::VARIANTS;
 }

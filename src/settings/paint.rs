@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use bevy::color::{ColorToPacked, Hsva, Mix, Srgba};
+use bevy::color::{ColorToPacked, Hsva, Luminance, Mix, Srgba};
 
 use super::{palette::Palette, spelling::did_you_mean};
 
@@ -27,6 +27,11 @@ pub enum Paint {
 }
 
 impl Solid {
+    /// On such a background the rain is ink instead of light.
+    pub fn is_light(self) -> bool {
+        Srgba::from(self).luminance() > 0.4
+    }
+
     pub const BLACK: Self = Self([0; 3]);
     pub const WHITE: Self = Self([255; 3]);
 }

@@ -174,6 +174,8 @@ fn operator() -> Settings {
         fade: 0.3,
         mutation: 0.6,
         glyph_size: 0.75,
+        // So crowded a grid would burn in if it kept quite still.
+        wander: 8.0,
         color: one(40, 245, 135),
         head_color: Paint::rgb(215, 255, 235),
         glow: 60.0,

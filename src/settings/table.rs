@@ -6,7 +6,7 @@ use strum::VariantNames;
 
 use super::{
     Group, Setting,
-    choices::{ClockFormat, ColorBy, Gpu, Layout, Monitors, PictureColor, Place, Preset, Quality},
+    choices::{ClockFormat, ColorBy, Gpu, Layout, Monitors, PictureColor, Place, Preset, Quality, WakeOn},
     countdown::Countdown,
     glyph_set::GlyphSet,
     kind::Kind,
@@ -154,7 +154,7 @@ settings! {
         picture_color: PictureColor = PictureColor::Own, Kind::Choice(PictureColor::VARIANTS);
     }
     System {
-        /// Frames per second, such as 30 or 29.97; 0 follows the display, or suits the video format
+        /// Frames per second, such as 30 or 29.97; 0 suits the display, the wallpaper or the video format
         fps: f32 = 0.0, Kind::number(FramesPerSecond, 0.0, 360.0, 1.0);
         /// auto starts high and eases off on battery or a slow GPU; low is the lightest
         quality: Quality = Quality::Auto, Kind::Choice(Quality::VARIANTS);
@@ -164,7 +164,9 @@ settings! {
         monitors: Monitors = Monitors::Each, Kind::Choice(Monitors::VARIANTS);
         /// Runs in a window instead of full screen
         windowed: bool = false, Kind::Switch;
-        /// Keeps the display from sleeping; never applies to the screensaver
+        /// Keeps the display from sleeping; never applies to the screensaver or the wallpaper
         keep_awake: bool = false, Kind::Switch;
+        /// What ends the screensaver: a key or the mouse, or only a key
+        wake_on: WakeOn = WakeOn::Anything, Kind::Choice(WakeOn::VARIANTS);
     }
 }

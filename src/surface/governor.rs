@@ -127,7 +127,7 @@ mod tests {
     fn steps(governor: &mut Governor, cost: [f64; 3], on_battery: bool, minutes: f64) -> Vec<Step> {
         let (mut steps, mut now) = (vec![governor.step()], 0.0);
         while now < minutes * 60.0 {
-            let fps = Pace::new(Some(60.0), None, governor.step()).fps;
+            let fps = Pace::new(Some(60.0), None, default(), governor.step()).fps;
             let hiccup = if now % 10.0 < 0.1 { 0.25 } else { 0.0 };
             let frame = (cost[governor.step() as usize] + hiccup).max(1.0 / fps);
             governor.observe(frame, fps, on_battery);

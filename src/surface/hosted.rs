@@ -13,8 +13,8 @@ use bevy::{
     window::{RawHandleWrapper, WindowWrapper},
 };
 
-use super::{Surface, rest::Rest};
-use crate::platform::{Host, HostWindow};
+use super::{Surface, rest::Rest, waker::Sleeper};
+use crate::platform::{self, Host, HostWindow};
 
 /// How often to look at what seldom changes: whether the host is there, in sight, and on which monitor.
 const WATCH_INTERVAL: Duration = Duration::from_millis(300);
@@ -36,6 +36,7 @@ pub fn attach(window: HostWindow) -> Result<Arc<Host>> {
 pub fn embed(app: &mut App, host: Arc<Host>) -> Result<()> {
     let handle = RawHandleWrapper::new(&WindowWrapper::new(host.clone()))?;
     let entity = app.world_mut().spawn((Window::default(), handle)).id();
+    let sleeper = Sleeper::new(app);
     app.set_runner(move |mut app| {
         app.finish();
         app.cleanup();
@@ -52,13 +53,13 @@ pub fn embed(app: &mut App, host: Arc<Host>) -> Result<()> {
             }
             if watched.is_none_or(|last| last.elapsed() >= WATCH_INTERVAL) {
                 (surface.refresh, surface.is_visible, watched) =
-                    (host.refresh(), host.is_visible(), Some(Instant::now()));
+                    (host.refresh(), host.is_visible() && !platform::is_display_off(), Some(Instant::now()));
             }
             entity.insert(surface);
             app.update();
             if let Some(rest) = app.world().resource::<Rest>().0 {
                 // The host's own thread may be waiting for us to take a message.
-                thread::sleep(rest.min(WATCH_INTERVAL / 3));
+                sleeper.sleep(rest.min(WATCH_INTERVAL / 3));
             }
         }
         // Tearing down a swap chain whose window has gone can hang too.

@@ -1,5 +1,5 @@
 //! Where pictures go. Each backend keeps a [`Surface`] up to date: our own windows, a host's
-//! window, or a texture. Views, pacing and resting are written once, for all of them.
+//! window, the desktop's background, or a texture. Views, pacing and resting are written once, for all of them.
 
 mod battery;
 mod governor;
@@ -10,6 +10,8 @@ mod pace;
 pub mod pacing;
 pub mod rest;
 pub mod views;
+pub mod waker;
+pub mod wallpaper;
 pub mod window;
 
 use bevy::{camera::RenderTarget, prelude::*};

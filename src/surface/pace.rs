@@ -5,12 +5,21 @@ use bevy::{prelude::*, window::PresentMode};
 use super::governor::Step;
 
 const USUAL_REFRESH: f64 = 60.0;
-/// Rates such as 59.94 and 119.88 Hz count as reaching 60.
-const ABOUT_SIXTY: f64 = 57.0;
+/// This share of a rate counts as reaching it, as 59.94 does 60.
+const NEAR_ENOUGH: f64 = 0.95;
 const MOST_SOFTWARE_FPS: f64 = 20.0;
 /// A limit just above the refresh rate never waits while vsync does, and takes over where it
 /// does not: in a covered window, or on a software renderer.
 const BACKSTOP: f64 = 1.02;
+
+#[derive(Resource, Clone, Copy)]
+pub struct UsualFps(pub f64);
+
+impl Default for UsualFps {
+    fn default() -> Self {
+        Self(60.0)
+    }
+}
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub struct Pace {
@@ -19,11 +28,11 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// With no `fps`, takes the lowest whole fraction of the refresh rate that reaches about 60, so
-    /// that every frame stays on screen equally long.
-    pub fn new(reported_refresh: Option<f64>, fps: Option<f64>, step: Step) -> Self {
+    /// With no `fps`, takes the lowest whole fraction of the refresh rate that reaches about the `usual`
+    /// rate, so that every frame stays on screen equally long.
+    pub fn new(reported_refresh: Option<f64>, fps: Option<f64>, usual: UsualFps, step: Step) -> Self {
         let refresh = true_refresh(reported_refresh);
-        let divisor = (refresh / ABOUT_SIXTY).floor().max(1.0);
+        let divisor = (refresh / (usual.0 * NEAR_ENOUGH)).floor().max(1.0);
         let divisor = match step {
             Step::Full | Step::CheapBloom => divisor,
             Step::HalfRate => divisor * 2.0,
@@ -77,7 +86,7 @@ mod tests {
         for (refresh, fps) in
             rates.into_iter().chain([(143.9, 71.95), (144.0, 72.0), (165.0, 82.5), (240.0, 60.0)])
         {
-            let pace = Pace::new(Some(refresh), None, Step::Full);
+            let pace = Pace::new(Some(refresh), None, default(), Step::Full);
             assert_eq!((pace.fps, uneven_frames(pace, refresh)), (fps, 0), "{refresh} Hz");
         }
     }
@@ -86,10 +95,14 @@ mod tests {
     fn whole_hertz_from_windows_pace_evenly() {
         for (reported, refresh) in [(59.0, 59.94), (119.0, 119.88), (143.0, 143.9), (0.0, 60.0), (1.0, 60.0)]
         {
-            assert_eq!(uneven_frames(Pace::new(Some(reported), None, Step::Full), refresh), 0, "{reported}");
+            assert_eq!(
+                uneven_frames(Pace::new(Some(reported), None, default(), Step::Full), refresh),
+                0,
+                "{reported}"
+            );
         }
         assert_eq!(
-            Pace::new(Some(59.0), Some(60.0), Step::Full).present_mode(),
+            Pace::new(Some(59.0), Some(60.0), default(), Step::Full).present_mode(),
             PresentMode::Fifo,
             "no tearing"
         );
@@ -98,13 +111,25 @@ mod tests {
     #[test]
     fn an_explicit_rate_is_held_as_given() {
         for (fps, mode) in [(24.0, PresentMode::Fifo), (200.0, PresentMode::AutoNoVsync)] {
-            let pace = Pace::new(Some(60.0), Some(fps), Step::HalfRate);
+            let pace = Pace::new(Some(60.0), Some(fps), default(), Step::HalfRate);
             assert_eq!((pace.limit(), pace.present_mode()), (fps, mode));
         }
     }
 
     #[test]
+    fn a_wallpaper_gets_about_thirty_and_half_that_on_battery() {
+        let fps = |hertz, step| Pace::new(Some(hertz), None, UsualFps(30.0), step).fps;
+        assert_eq!(
+            [fps(60.0, Step::Full), fps(144.0, Step::Full), fps(60.0, Step::HalfRate)],
+            [30.0, 28.8, 15.0]
+        );
+    }
+
+    #[test]
     fn a_software_renderer_gets_at_most_twenty_even_frames() {
-        assert_eq!([60.0, 144.0].map(|hertz| Pace::new(Some(hertz), None, Step::Software).fps), [20.0, 18.0]);
+        assert_eq!(
+            [60.0, 144.0].map(|hertz| Pace::new(Some(hertz), None, default(), Step::Software).fps),
+            [20.0, 18.0]
+        );
     }
 }

@@ -6,14 +6,17 @@ use bevy::{
     ecs::schedule::ScheduleLabel,
     prelude::*,
     render::{Render, RenderApp, RenderScheduleOrder},
+    window::PresentMode,
 };
 use bevy_framepace::{FramepacePlugin, FramepaceSettings, Limiter};
 
-pub use super::governor::UnwatchedSoftware;
 use super::{
     Surface, SurfaceSystems,
     governor::{self, Governor, Step},
-    pace::Pace,
+};
+pub use super::{
+    governor::UnwatchedSoftware,
+    pace::{Pace, UsualFps},
 };
 use crate::{render::detach::add_detached, settings::Settings};
 
@@ -23,7 +26,8 @@ pub(super) fn plugin(app: &mut App) {
     let render_app = app.sub_app_mut(RenderApp).add_systems(Limit, limiter);
     render_app.world_mut().resource_mut::<RenderScheduleOrder>().labels.push(Limit.intern());
     app.add_plugins(governor::plugin)
-        .insert_resource(Pace::new(None, None, Step::Full))
+        .init_resource::<UsualFps>()
+        .insert_resource(Pace::new(None, None, default(), Step::Full))
         .add_systems(Update, set_pace.in_set(SurfaceSystems::Pace));
 }
 
@@ -34,9 +38,14 @@ struct Limit;
 #[derive(Component)]
 pub struct LeastFps(pub f32);
 
+/// On a window that cannot tear, and where waiting for vsync could take for ever.
+#[derive(Component)]
+pub(super) struct NeverWaits;
+
 fn set_pace(
     surfaces: Query<&Surface>,
-    mut windows: Query<&mut Window>,
+    mut windows: Query<(&mut Window, Has<NeverWaits>)>,
+    usual: Res<UsualFps>,
     floors: Query<&LeastFps>,
     settings: Res<Settings>,
     governor: Res<Governor>,
@@ -48,12 +57,13 @@ fn set_pace(
     let refresh = surfaces.iter().filter_map(|surface| surface.refresh).reduce(f64::min);
     let fps =
         (settings.fps > 0.0).then(|| floors.iter().fold(settings.fps, |fps, least| fps.max(least.0)).into());
-    if pace.set_if_neq(Pace::new(refresh, fps, governor.step())) || pace.is_added() {
+    if pace.set_if_neq(Pace::new(refresh, fps, *usual, governor.step())) || pace.is_added() {
         framepace.limiter = Limiter::from_framerate(pace.limit());
         // Longer frames count as a stall, which the rain does not catch up.
         time.set_max_delta(Duration::from_secs_f64((1.5 / pace.fps).max(0.25)));
     }
-    for mut window in windows.iter_mut().filter(|window| window.present_mode != pace.present_mode()) {
-        window.present_mode = pace.present_mode();
+    for (window, never_waits) in &mut windows {
+        let mode = if never_waits { PresentMode::Mailbox } else { pace.present_mode() };
+        window.map_unchanged(|window| &mut window.present_mode).set_if_neq(mode);
     }
 }

@@ -12,6 +12,9 @@ use crate::{
 /// Kept clear at each edge, and between things, as shares of the view's shorter side.
 const MARGIN: f32 = 0.05;
 const GAP: f32 = 0.03;
+/// As shares of the view: the most that a picture over a title takes, and the least room that is of use to a title.
+const MOST_STACKED_HEIGHT: f32 = 0.7;
+const LEAST_ROOM: f32 = 0.15;
 /// Drifting takes this long there and back, across and down.
 const DRIFT_SECONDS: [f64; 2] = [193.0, 137.0];
 /// How far something drifts each way, as a share of its size: enough to uncover its own middle.
@@ -29,75 +32,96 @@ pub struct Arrangement {
 }
 
 impl Arrangement {
-    pub fn new(field: &Field, settings: &Settings, picture_shape: Option<Vec2>, drifts: bool) -> Self {
-        let extent = field.half_extent() * 2.0;
+    pub fn new(
+        field: &Field,
+        settings: &Settings,
+        picture_shape: Option<Vec2>,
+        has_title: bool,
+        drifts: bool,
+    ) -> Self {
+        let (extent, safe) = (field.half_extent() * 2.0, safe_area(field));
+        let is_stacked = has_title && settings.title_place == settings.picture_place;
+        let tallest = if is_stacked { safe.height() * MOST_STACKED_HEIGHT } else { extent.y };
+        let room = (extent * settings.picture_size / 100.0).min(extent.with_y(tallest));
         Self {
-            safe: safe_area(field),
+            safe,
             gap: GAP * extent.min_element(),
             largest_em: extent.min_element() * settings.title_size / 100.0,
             title_place: settings.title_place,
             picture_place: settings.picture_place,
-            picture: picture_shape
-                .map(|shape| shape * (extent / shape).min_element() * settings.picture_size / 100.0),
+            picture: picture_shape.map(|shape| shape * (room / shape).min_element()),
             drifts,
         }
     }
 
     /// The most that the title may cover, and the largest that its em may be.
     pub fn title_room(&self) -> (Vec2, f32) {
-        let (safe, side) = (self.safe, Vec2::from(self.title_place.side()));
-        let room = match self.picture {
-            None => safe.size(),
-            Some(picture) if self.is_stacked() => safe.size() - Vec2::Y * (picture.y + self.gap),
-            Some(picture) => {
-                let (anchor, taken) =
-                    (side * safe.max, self.stand(picture, self.picture_place, 0.0).inflate(self.gap));
-                // Along an axis on which it is centred, it reaches equally far each way.
-                let reach = |area: &Rect| {
-                    Vec2::select(side.cmpeq(Vec2::ZERO), 2.0 * area.max.min(-area.min), area.size())
-                };
-                let free = free_areas(safe, [taken].into_iter());
-                let rooms = free.iter().filter(|area| area.contains(anchor)).map(reach);
-                rooms
-                    .max_by(|a, b| a.element_product().total_cmp(&b.element_product()))
-                    .unwrap_or(safe.size())
-            }
+        let room = match self.picture.filter(|_| self.is_stacked()) {
+            Some(picture) => self.safe.size() - Vec2::Y * (picture.y + self.gap),
+            None => self.beside_picture().size(),
         };
-        (room.max(safe.size() / 5.0), self.largest_em)
+        (room.max(self.safe.size() * LEAST_ROOM), self.largest_em)
     }
 
     /// The title's area and the picture's. If both ask for one place, the picture stands over the title.
     pub fn places(&self, title: Option<Vec2>, seconds: f64) -> [Option<Rect>; 2] {
-        match title.zip(self.picture).filter(|_| self.is_stacked()) {
-            Some((title, picture)) => {
-                let size = Vec2::new(
-                    title.x.max(picture.x),
-                    (title.y + self.gap + picture.y).min(self.safe.height()),
-                );
-                let group = self.stand(size, self.title_place, seconds);
-                let at =
-                    |y: f32, size: Vec2| Some(Rect::from_center_size(Vec2::new(group.center().x, y), size));
-                [at(group.max.y - title.y / 2.0, title), at(group.min.y + picture.y / 2.0, picture)]
-            }
-            None => [(title, self.title_place), (self.picture, self.picture_place)]
-                .map(|(size, place)| Some(self.stand(size?, place, seconds))),
+        if let Some((title, picture)) = title.zip(self.picture).filter(|_| self.is_stacked()) {
+            let group = self.drifted(
+                self.stand(
+                    Vec2::new(title.x.max(picture.x), title.y + self.gap + picture.y),
+                    self.title_place,
+                ),
+                seconds,
+            );
+            let at = |y: f32, size: Vec2| Some(Rect::from_center_size(Vec2::new(group.center().x, y), size));
+            return [at(group.max.y - title.y / 2.0, title), at(group.min.y + picture.y / 2.0, picture)];
         }
+        let title = title.map(|size| kept_in(self.stand(size, self.title_place), self.beside_picture()));
+        [title, self.picture.map(|size| self.stand(size, self.picture_place))]
+            .map(|area| Some(self.drifted(area?, seconds)))
+    }
+
+    /// The free area that best suits the title's place. If the picture leaves none, the title goes over it.
+    fn beside_picture(&self) -> Rect {
+        let taken = self.picture.map(|size| self.stand(size, self.picture_place).inflate(self.gap));
+        let wish = Vec2::from(self.title_place.side()) * self.safe.max;
+        let worth = |area: &Rect| {
+            let off = (wish.clamp(area.min, area.max) - wish).length() / self.safe.max.min_element();
+            // Lines of text are wide.
+            area.width().min(4.0 * area.height()) / (1.0 + 4.0 * off)
+        };
+        let mut free = free_areas(self.safe, taken.into_iter());
+        free.retain(|area| area.size().cmpge(self.safe.size() * LEAST_ROOM).all());
+        free.into_iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).unwrap_or(self.safe)
     }
 
     fn is_stacked(&self) -> bool {
         self.title_place == self.picture_place
     }
 
-    fn stand(&self, size: Vec2, place: Place, seconds: f64) -> Rect {
-        let room = ((self.safe.size() - size) / 2.0).max(Vec2::ZERO);
-        let reach = if self.drifts {
-            (size.max(Vec2::splat(self.gap * 6.0)) * DRIFT_REACH).min(room)
-        } else {
-            Vec2::ZERO
-        };
-        let sway = Vec2::from(DRIFT_SECONDS.map(|cycle| (seconds / cycle * TAU).sin() as f32));
-        Rect::from_center_size(Vec2::from(place.side()) * (room - reach) + reach * sway, size)
+    fn stand(&self, size: Vec2, place: Place) -> Rect {
+        Rect::from_center_size(Vec2::from(place.side()) * self.play_of(size), size)
     }
+
+    fn drifted(&self, area: Rect, seconds: f64) -> Rect {
+        if !self.drifts {
+            return area;
+        }
+        let (size, play) = (area.size(), self.play_of(area.size()));
+        let reach = (size.max(Vec2::splat(self.gap * 6.0)) * DRIFT_REACH).min(play);
+        let sway = Vec2::from(DRIFT_SECONDS.map(|cycle| (seconds / cycle * TAU).sin() as f32));
+        Rect::from_center_size(area.center().clamp(reach - play, play - reach) + reach * sway, size)
+    }
+
+    /// How far from the middle something of this size can be.
+    fn play_of(&self, size: Vec2) -> Vec2 {
+        ((self.safe.size() - size) / 2.0).max(Vec2::ZERO)
+    }
+}
+
+fn kept_in(area: Rect, bounds: Rect) -> Rect {
+    let play = (bounds.half_size() - area.half_size()).max(Vec2::ZERO);
+    Rect::from_center_size(area.center().clamp(bounds.center() - play, bounds.center() + play), area.size())
 }
 
 pub(super) fn safe_area(field: &Field) -> Rect {
@@ -131,7 +155,7 @@ mod tests {
 
     fn arrangement(title_place: Place, picture_place: Place, drifts: bool) -> Arrangement {
         let settings = Settings { title_place, picture_place, ..default() };
-        Arrangement::new(&Field::new(1, UVec2::new(1920, 1080)), &settings, Some(Vec2::ONE), drifts)
+        Arrangement::new(&Field::new(1, UVec2::new(1920, 1080)), &settings, Some(Vec2::ONE), true, drifts)
     }
 
     #[test]
@@ -155,6 +179,35 @@ mod tests {
                         .cmplt(vec2(960.0, 540.0))
                         .all())
                 );
+            }
+        }
+    }
+
+    #[test]
+    fn a_title_and_a_picture_keep_apart_and_in_view_wherever_they_are_put() {
+        let places = || Place::VARIANTS.iter().map(|name| name.parse().unwrap());
+        for (title_place, picture_place) in
+            places().flat_map(|title| places().map(move |picture| (title, picture)))
+        {
+            let picture_size = if title_place == picture_place { 100.0 } else { 45.0 };
+            let settings = Settings { title_place, picture_place, picture_size, ..default() };
+            for shape in [vec2(1.0, 0.3), Vec2::ONE] {
+                let arrangement = Arrangement::new(
+                    &Field::new(1, UVec2::new(1920, 1080)),
+                    &settings,
+                    Some(shape),
+                    true,
+                    false,
+                );
+                let size = vec2(900.0, 270.0)
+                    * (arrangement.title_room().0 / vec2(900.0, 270.0)).min_element().min(1.0);
+                let [title, picture] = arrangement.places(Some(size), 0.0).map(Option::unwrap);
+                let both = title.union(picture);
+                assert!(
+                    title.intersect(picture).is_empty() && size.x > 450.0,
+                    "{title_place} {picture_place} {size}"
+                );
+                assert!(both.min.abs().max(both.max.abs()).cmple(vec2(960.1, 540.1)).all());
             }
         }
     }

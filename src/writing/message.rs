@@ -18,8 +18,10 @@ const LARGEST_EM: f32 = 96.0;
 /// The share of the view that the text may cover.
 const FILL: Vec2 = Vec2::new(0.7, 0.5);
 /// How far it keeps from the title and the picture.
-const CLEARANCE: f32 = 24.0;
-/// Any free area will do where it can be this share of the largest that it could be.
+const CLEARANCE: Vec2 = Vec2::new(80.0, 24.0);
+/// Beside a title it is smaller, so that the two do not read as one.
+const EM_BESIDE_TITLE: f32 = 68.0;
+/// A free area will do where it can be this share of the largest that it could be, and wraps least.
 const LARGE_ENOUGH: f32 = 0.8;
 /// How far it drifts in a turn, as a share of the view.
 const DRIFT: f32 = 0.03;
@@ -52,8 +54,13 @@ pub(super) fn draw(
     glyphs: &mut Glyphs,
     cells: &mut Vec<Cell>,
 ) {
-    let mut areas =
-        free_areas(safe_area(field), taken.into_iter().flatten().map(|area| area.inflate(CLEARANCE)));
+    let mut areas = free_areas(
+        safe_area(field),
+        taken
+            .into_iter()
+            .flatten()
+            .map(|area| Rect::from_corners(area.min - CLEARANCE, area.max + CLEARANCE)),
+    );
     // A picture that fills the view leaves no room, so then the text goes over it.
     areas.retain(|area| area.size().min_element() > LARGEST_EM / 2.0);
     if areas.is_empty() {
@@ -63,7 +70,13 @@ pub(super) fn draw(
         (turn.text.clone(), turn.number, areas.iter().map(Rect::as_irect).collect(), glyphs.edition);
     let Placed { block, em, path, .. } = match placed {
         Some(placed) if placed.made_for == made_for => placed,
-        _ => placed.insert(place(made_for, turn, field, glyphs)),
+        _ => placed.insert(place(
+            made_for,
+            if taken[0].is_some() { EM_BESIDE_TITLE } else { LARGEST_EM },
+            turn,
+            field,
+            glyphs,
+        )),
     };
     let text = Placement { block, centre: path[0].lerp(path[1], turn.age / turn.length), em: *em };
     sweep(&text, turn, field, settings.glyphs.choices() as u16, cells);
@@ -71,6 +84,7 @@ pub(super) fn draw(
 
 fn place(
     made_for: (String, i64, Vec<IRect>, u64),
+    largest_em: f32,
     turn: &Turn,
     field: &Field,
     glyphs: &mut Glyphs,
@@ -78,12 +92,15 @@ fn place(
     let extent = field.half_extent() * 2.0;
     let fit = |area: &IRect| {
         let room = (area.size().as_vec2()).min(extent * FILL);
-        let block = glyphs.typeset([(turn.text.as_str(), turn.is_clock)], room, LARGEST_EM);
-        (block.em_in(room, LARGEST_EM), block, area.as_rect())
+        let block = glyphs.typeset([(turn.text.as_str(), turn.is_clock)], room, largest_em);
+        (block.em_in(room, largest_em), block, area.as_rect())
     };
     let mut fits: Vec<_> = made_for.2.iter().map(fit).collect();
     let largest = fits.iter().map(|(em, ..)| *em).fold(0.0, f32::max);
     fits.retain(|(em, ..)| *em >= LARGE_ENOUGH * largest);
+    let lines = |(_, block, _): &(f32, Block, Rect)| block.size.y;
+    let fewest = fits.iter().map(lines).fold(f32::MAX, f32::min);
+    fits.retain(|fit| lines(fit) == fewest);
     let mut rng = seeded_rng(field.seed.reverse_bits(), turn.number);
     let (em, block, area) = fits.choose(&mut rng).cloned().unwrap_or_default();
     let room = ((area.size() - block.size * em) / 2.0).max(Vec2::ZERO);

@@ -58,6 +58,8 @@ pub struct Writing {
     /// In drawing order: shades, streaks, and then letters.
     pub cells: Vec<Cell>,
     pub picture: Option<Sheet>,
+    /// How many of the cells go under the picture.
+    pub under_picture: usize,
     title: title::Title,
     message: Option<message::Placed>,
 }
@@ -91,7 +93,7 @@ pub enum CellKind {
 }
 
 impl Cell {
-    pub fn is_letter(&self) -> bool {
+    fn is_letter(&self) -> bool {
         matches!(self.kind, CellKind::Letter { .. })
     }
 }
@@ -145,12 +147,13 @@ fn write_fields(
     let (now, title_lines) = (clock.elapsed.as_secs_f64(), wall_clock.title_lines(&settings, &clock));
     let turn = playlist.turn_at(&clock, || wall_clock.time(&settings, &clock));
     for (field, mut writing) in &mut fields {
-        let Writing { cells, picture: sheet, title, message } = &mut *writing;
+        let Writing { cells, picture: sheet, under_picture, title, message } = &mut *writing;
         cells.clear();
         let arrangement = Arrangement::new(
             field,
             &settings,
             picture.as_ref().map(|picture| picture.shape),
+            !title_lines.is_empty(),
             drifting.is_some(),
         );
         let title_size = title.typeset(&title_lines, arrangement.title_room(), &settings, &clock, glyphs);
@@ -177,6 +180,14 @@ fn write_fields(
         cells.sort_by_key(|cell| (cell.is_letter(), cell.kind != CellKind::Shade));
         cells.iter_mut().for_each(|cell| cell.brightness *= opening.writing_left());
         cells.retain(|cell| cell.brightness > 0.0);
+        // Letters that have to lie over the picture need their shades there too.
+        let is_over_picture =
+            |cell: &Cell| cell.is_letter() && picture_area.is_some_and(|area| area.contains(cell.centre));
+        *under_picture = if cells.iter().any(is_over_picture) {
+            0
+        } else {
+            cells.partition_point(|cell| !cell.is_letter())
+        };
     }
     if content.glyphs.atlas.version != atlas_before {
         content.set_changed();

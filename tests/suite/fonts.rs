@@ -112,7 +112,7 @@ fn the_built_in_font_serves_europe_and_kana_with_no_font_scan() {
 #[ignore = "needs Debian's Noto fonts"]
 fn installed_fonts_draw_what_the_built_in_one_lacks() {
     for (text, letters) in
-        [("你好", 2), ("Việt", 4), ("♪~宇多田~™", 5), ("❤️~🎵", 2), ("\x1b[1;31mred\x1b[0m", 3)]
+        [("你好", 2), ("Việt", 4), ("♪~宇多田~™", 5), ("❤️~🎵", 2), ("1️⃣🇩🇪", 3), ("\x1b[1;31mred\x1b[0m", 3)]
     {
         let line = format!("message={text}");
         assert_eq!(Typist::new("").tiles(&settings(&line).message).len(), letters, "{text}");
@@ -141,6 +141,12 @@ fn a_character_that_no_font_has_is_named_and_left_out() {
     let mut typist = Typist::new("");
     assert_eq!(typist.letters(&format!("a{UNDRAWABLE}b")), typist.letters("ab"));
     assert_mentions(&refusal(&settings(&format!("glyphs={UNDRAWABLE}"))), &["U+50000"]);
+}
+
+#[test]
+fn a_countdown_with_no_end_is_pointed_out() {
+    assert_mentions(&warnings("title={countdown}"), &["0:00", "5m"]);
+    assert_eq!(warnings("title={countdown} countdown=5m"), "");
 }
 
 #[test]

@@ -7,6 +7,8 @@ use image::{Rgba, RgbaImage, imageops};
 const SURROUND_TOLERANCE: (f32, f32) = (20.0, 48.0);
 /// The share of the edge that must be one color, for that to be a plain surround.
 const PLAIN_SHARE: f32 = 0.92;
+/// A color within this of black, or of white, is lost against it.
+const LOST_WITHIN: f32 = 76.0;
 /// A logo has this share of its pixels in this many colors.
 const LOGO_SHARE: f32 = 0.85;
 const LOGO_COLORS: usize = 8;
@@ -14,7 +16,9 @@ const LOGO_COLORS: usize = 8;
 /// Clears a plain surround, and trims what is clear.
 pub fn subject_of(image: RgbaImage) -> Result<RgbaImage> {
     let cut_out = surround_of(&image).and_then(|surround| trimmed(&cleared(&image, surround)));
-    cut_out.or_else(|| trimmed(&image)).context("all of it is transparent")
+    cut_out
+        .or_else(|| trimmed(&image))
+        .context("all of it is transparent. An SVG must embed its images, since linked ones are not read")
 }
 
 pub fn is_logo(image: &RgbaImage) -> bool {
@@ -28,6 +32,31 @@ pub fn is_logo(image: &RgbaImage) -> bool {
     // A grey photograph has few colors too, but it fills its frame.
     total(&counts[counts.len() - if has_outline { LOGO_COLORS } else { LOGO_COLORS / 2 }..])
         >= LOGO_SHARE * total(&counts)
+}
+
+/// A part that is lost against the background takes the rain's color when it is drawn. But one that other
+/// colors enclose, such as the lettering on a badge, shows well as it is, so it becomes a hole.
+pub fn punch_out_enclosed(logo: &mut RgbaImage, is_on_light: bool) {
+    let ground = Rgba([if is_on_light { 255 } else { 0 }; 4]);
+    let is_open = |pixel: Rgba<u8>| pixel[3] < 240 || distance(pixel, ground) < LOST_WITHIN;
+    let (width, height) = logo.dimensions();
+    let is_outside = |&(x, y, pixel): &(u32, u32, &Rgba<u8>)| {
+        pixel[3] < 240 || x == 0 || y == 0 || x + 1 == width || y + 1 == height
+    };
+    let mut front: Vec<_> = logo.enumerate_pixels().filter(is_outside).map(|(x, y, _)| (x, y)).collect();
+    let mut reached = image::GrayImage::new(width, height);
+    while let Some((x, y)) = front.pop() {
+        if logo.get_pixel_checked(x, y).is_some_and(|&pixel| is_open(pixel))
+            && std::mem::replace(&mut reached[(x, y)][0], 1) == 0
+        {
+            front.extend([(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))]);
+        }
+    }
+    for (pixel, _) in
+        logo.pixels_mut().zip(reached.iter()).filter(|(pixel, reached)| **reached == 0 && is_open(**pixel))
+    {
+        *pixel = Rgba([0; 4]);
+    }
 }
 
 /// Brings a photograph's brightest parts to full scale.
@@ -102,6 +131,18 @@ mod tests {
             ((20, 20), [0, 0, 90, 255], [0; 4])
         );
         assert!(is_logo(&subject));
+    }
+
+    #[test]
+    fn lettering_on_a_badge_becomes_a_hole_and_the_same_color_beside_it_stays() {
+        for (lettering, is_on_light) in [(Rgba([0, 0, 0, 255]), false), (Rgba([255; 4]), true)] {
+            let is_lettering = |x: u32, y: u32| x >= 20 || (x / 5, y / 5) == (1, 1);
+            let mut logo = RgbaImage::from_fn(30, 15, |x, y| {
+                if is_lettering(x, y) { lettering } else { Rgba([0, 160, 60, 255]) }
+            });
+            punch_out_enclosed(&mut logo, is_on_light);
+            assert_eq!([(7, 7), (25, 7), (2, 2)].map(|place| logo[place][3]), [0, 255, 255]);
+        }
     }
 
     #[test]

@@ -12,6 +12,8 @@ const BORDER: f32 = 0.08;
 
 pub struct Picture {
     pub(super) path: String,
+    /// It was cut out for a light background.
+    pub(super) is_on_light: bool,
     /// Premultiplied sRGB, with the border, and then ever smaller copies.
     pub mips: Vec<RgbaImage>,
     /// Without the border and with it, in lengths of its longer side.
@@ -22,10 +24,12 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub(super) fn load(path: &str) -> Result<Self> {
+    pub(super) fn load(path: &str, is_on_light: bool) -> Result<Self> {
         let mut image = cutout::subject_of(decode::decode(path)?)?;
         let is_logo = cutout::is_logo(&image);
-        if !is_logo {
+        if is_logo {
+            cutout::punch_out_enclosed(&mut image, is_on_light);
+        } else {
             cutout::stretch_levels(&mut image);
         }
         let (width, height) = image.dimensions();
@@ -41,6 +45,7 @@ impl Picture {
         };
         Ok(Self {
             path: path.into(),
+            is_on_light,
             mips: std::iter::successors(Some(bordered), halve).collect(),
             shape,
             bordered_shape,

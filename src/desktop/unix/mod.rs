@@ -1,5 +1,6 @@
 //! Installs for one user what can be, and spells out the steps that need root.
 
+pub mod autostart;
 mod command_line;
 mod program_list;
 
@@ -78,7 +79,11 @@ fn with_config(line: &str, config: &Path) -> String {
     )
 }
 
-/// `config` is the settings file, if not the usual one.
+/// GNOME and KDE run no screensavers.
+pub fn lacks_saver_host() -> bool {
+    autostart::is_desktop_one_of(&["GNOME", "KDE"])
+}
+
 pub fn install(config: Option<&Path>) -> Result<String> {
     let (places, program) = (Places::find()?, quoted(&std::env::current_exe()?)?);
     let quoted_config = config.map(quoted).transpose()?;
@@ -109,7 +114,8 @@ pub fn install(config: Option<&Path>) -> Result<String> {
             "\nFor xfce4-screensaver or mate-screensaver:\n  sudo install -D {program} {HACK_PATH}\n"
         );
     }
-    Ok(report + &format!("\nFor swayidle or hypridle, the command is:\n  {invocation} screensaver"))
+    report += &format!("\nFor swayidle or hypridle, the command is:\n  {invocation} screensaver\n");
+    Ok(report + &format!("\nWith none of these:\n  {invocation} screensaver install --after 5"))
 }
 
 pub fn uninstall() -> Result<String> {

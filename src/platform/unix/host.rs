@@ -3,13 +3,12 @@
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result};
-use bevy::math::UVec2;
+use bevy::math::{IVec2, UVec2};
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 use x11rb::{
     connection::Connection,
-    protocol::{
-        randr::ConnectionExt as _,
-        xproto::{ConfigureWindowAux, ConnectionExt, CreateWindowAux, MapState, StackMode, WindowClass},
+    protocol::xproto::{
+        ConfigureWindowAux, ConnectionExt, CreateWindowAux, MapState, StackMode, WindowClass,
     },
 };
 
@@ -81,20 +80,8 @@ impl Host {
         let root = connection.setup().roots[self.child.screen].root;
         let at =
             connection.translate_coordinates(self.parent, root, middle.x, middle.y).ok()?.reply().ok()?;
-        let resources = connection.randr_get_screen_resources_current(root).ok()?.reply().ok()?;
-        let holds = |start: i16, length: u16, point: i16| {
-            (0..length.into()).contains(&(i32::from(point) - i32::from(start)))
-        };
-        let monitor = (resources.crtcs.iter())
-            .filter_map(|&crtc| {
-                connection.randr_get_crtc_info(crtc, resources.config_timestamp).ok()?.reply().ok()
-            })
-            .find(|crtc| holds(crtc.x, crtc.width, at.dst_x) && holds(crtc.y, crtc.height, at.dst_y))?;
-        let mode = resources
-            .modes
-            .iter()
-            .find(|mode| mode.id == monitor.mode && mode.htotal > 0 && mode.vtotal > 0)?;
-        Some(f64::from(mode.dot_clock) / f64::from(mode.htotal) / f64::from(mode.vtotal))
+        let middle = IVec2::new(at.dst_x.into(), at.dst_y.into());
+        self.child.monitors().ok()?.into_iter().find(|monitor| monitor.area.contains(middle))?.refresh
     }
 
     /// A failure means the host has gone, which [`Self::size`] reports.

@@ -1,7 +1,10 @@
 //! Linux, and macOS as far as it is the same.
 
+mod backdrop;
 mod host;
+mod idle;
 mod process;
+pub mod socket;
 mod wayland;
 mod x11;
 mod x11_hotplug;
@@ -12,8 +15,10 @@ use anyhow::{Result, ensure};
 use wgpu::{Adapter, Backends, Device, Instance};
 use winit::window::Window;
 
+pub use backdrop::open_backdrop;
 pub use host::Host;
-pub use process::{leave_idle_daemon, restart, supervise, take_note};
+pub use idle::IdleWatch;
+pub use process::{detach, leave_idle_daemon, restart, supervise, take_note};
 pub use x11_hotplug::watch_monitors;
 
 pub const BACKENDS: &[Backends] = &[Backends::VULKAN, Backends::METAL];
@@ -72,6 +77,11 @@ pub fn input_state() -> Option<impl PartialEq> {
     (DisplayServer::current() == DisplayServer::X11).then(x11::input_state)?.ok()
 }
 
+/// A Wayland compositor simply stops asking for frames.
+pub fn is_display_off() -> bool {
+    DisplayServer::current() == DisplayServer::X11 && x11::is_display_off()
+}
+
 /// winit would panic.
 pub fn check_display() -> Result<()> {
     let is_reachable = match DisplayServer::current() {
@@ -109,7 +119,7 @@ pub(super) fn display_name() -> String {
 }
 
 /// A folder of this user's alone.
-pub(super) fn runtime_folder() -> Option<PathBuf> {
+pub fn runtime_folder() -> Option<PathBuf> {
     dirs::runtime_dir().or_else(dirs::cache_dir)
 }
 

@@ -12,9 +12,8 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::platform::NOTE_VARIABLE;
+use crate::platform::{DETACHED_VARIABLE, NOTE_VARIABLE};
 
-const DETACHED_VARIABLE: &str = "MATRIX_RAIN_DETACHED";
 /// A daemon runs its command through a shell, and perhaps a script and a wrapper.
 const ANCESTORS_CHECKED: usize = 4;
 
@@ -52,6 +51,11 @@ pub fn leave_idle_daemon() -> Result<bool> {
         same_command()?.env(DETACHED_VARIABLE, "1").stdin(Stdio::null()).spawn()?;
     }
     Ok(must_leave)
+}
+
+/// Lets it outlive the terminal, and keeps no folder in use.
+pub fn detach(command: &mut Command) -> &mut Command {
+    command.process_group(0).current_dir("/")
 }
 
 fn same_command() -> Result<Command> {

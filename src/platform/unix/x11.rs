@@ -1,8 +1,13 @@
 //! X11, on connections of our own.
 
-use std::{num::NonZeroU32, ptr::NonNull};
+use std::{
+    num::NonZeroU32,
+    ptr::NonNull,
+    sync::{Arc, LazyLock},
+};
 
 use anyhow::{Context, Result};
+use bevy::math::{IRect, IVec2};
 use raw_window_handle::{
     DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle, XcbDisplayHandle,
     XcbWindowHandle,
@@ -10,9 +15,19 @@ use raw_window_handle::{
 use wgpu::{Adapter, Instance};
 use x11rb::{
     connection::Connection,
-    protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask},
+    protocol::{
+        dpms::{ConnectionExt as _, DPMSMode},
+        randr::ConnectionExt as _,
+        screensaver::{ConnectionExt as _, State},
+        xproto::{AtomEnum, ClientMessageEvent, ConnectionExt, EventMask},
+    },
     xcb_ffi::XCBConnection,
 };
+
+use crate::platform::backdrop::Monitor;
+
+/// More of a property than this is not read.
+const MOST_NUMBERS: u32 = 4096;
 
 pub fn can_present(instance: &Instance, adapter: &Adapter) -> Result<bool> {
     Ok(adapter.is_surface_supported(&instance.create_surface(XWindow::root()?)?))
@@ -35,9 +50,20 @@ pub fn input_state() -> Result<(i16, i16, u16, [u8; 32])> {
     Ok((pointer.root_x, pointer.root_y, pointer.mask.into(), connection.query_keymap()?.reply()?.keys))
 }
 
+/// Powered down, or blanked by the server.
+pub fn is_display_off() -> bool {
+    static ROOT: LazyLock<Option<XWindow>> = LazyLock::new(|| XWindow::root().ok());
+    let Some(XWindow { connection, id, .. }) = &*ROOT else { return false };
+    let power = || connection.dpms_info().ok()?.reply().ok();
+    let saver = || connection.screensaver_query_info(id.get()).ok()?.reply().ok();
+    power().is_some_and(|power| power.state && power.power_level != DPMSMode::ON)
+        || saver().is_some_and(|saver| State::from(saver.state) == State::ON)
+}
+
 /// A window that a GPU can be pointed at.
+#[derive(Clone)]
 pub struct XWindow {
-    pub connection: XCBConnection,
+    pub connection: Arc<XCBConnection>,
     pub screen: usize,
     pub id: NonZeroU32,
 }
@@ -46,7 +72,32 @@ impl XWindow {
     pub fn root() -> Result<Self> {
         let (connection, screen) = XCBConnection::connect(None)?;
         let id = NonZeroU32::new(connection.setup().roots[screen].root).context("there is no root window")?;
-        Ok(Self { connection, screen, id })
+        Ok(Self { connection: Arc::new(connection), screen, id })
+    }
+
+    /// A property of 32-bit values. It is empty if it, or the window, is not there.
+    pub fn numbers(&self, window: u32, property: u32) -> Vec<u32> {
+        let reply = self.connection.get_property(false, window, property, AtomEnum::ANY, 0, MOST_NUMBERS);
+        reply.ok().and_then(|reply| Some(reply.reply().ok()?.value32()?.collect())).unwrap_or_default()
+    }
+
+    pub fn monitors(&self) -> Result<Vec<Monitor>> {
+        let (connection, root) = (&self.connection, self.connection.setup().roots[self.screen].root);
+        let resources = connection.randr_get_screen_resources_current(root)?.reply()?;
+        let primary = connection.randr_get_output_primary(root)?.reply()?.output;
+        let monitor = |&id: &u32| {
+            let crtc = connection.randr_get_crtc_info(id, resources.config_timestamp).ok()?.reply().ok()?;
+            let mode = resources.modes.iter().find(|mode| mode.id == crtc.mode)?;
+            let (corner, dots) =
+                (IVec2::new(crtc.x.into(), crtc.y.into()), f64::from(mode.htotal) * f64::from(mode.vtotal));
+            Some(Monitor {
+                id: id.into(),
+                area: IRect::from_corners(corner, corner + IVec2::new(crtc.width.into(), crtc.height.into())),
+                refresh: (dots > 0.0).then(|| f64::from(mode.dot_clock) / dots),
+                is_primary: crtc.outputs.contains(&primary),
+            })
+        };
+        Ok(resources.crtcs.iter().filter_map(monitor).collect())
     }
 }
 

@@ -1,4 +1,4 @@
-//! A child of another program's window: the preview in the screensaver dialog.
+//! A child of another program's window: the preview in the screensaver dialog, or the wallpaper.
 
 use std::{num::NonZeroIsize, ptr};
 
@@ -89,14 +89,22 @@ impl Host {
         unsafe { MoveWindow(self.child.get() as HWND, 0, 0, size.x as i32, size.y as i32, 0) };
     }
 
-    /// The host's thread waits on its children's messages.
     pub fn handle_events(&self) {
-        let mut message = MSG::default();
-        // SAFETY: `message` is writable, and is dispatched as it was received.
-        unsafe {
-            while PeekMessageW(&mut message, ptr::null_mut(), 0, 0, PM_REMOVE) != 0 {
-                DispatchMessageW(&message);
-            }
+        handle_messages();
+    }
+
+    pub(super) fn child(&self) -> HWND {
+        self.child.get() as HWND
+    }
+}
+
+/// A host's thread waits on its children's messages.
+pub(super) fn handle_messages() {
+    let mut message = MSG::default();
+    // SAFETY: `message` is writable, and is dispatched as it was received.
+    unsafe {
+        while PeekMessageW(&mut message, ptr::null_mut(), 0, 0, PM_REMOVE) != 0 {
+            DispatchMessageW(&message);
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Windows.
 
+mod backdrop;
 mod host;
+mod idle;
 mod process;
 mod refresh;
 mod screensaver_gate;
+pub mod socket;
 
 use std::{
     env, io,
@@ -32,8 +35,10 @@ use windows_sys::{
 };
 use winit::window::Window;
 
+pub use backdrop::open_backdrop;
 pub use host::Host;
-pub use process::{leave_idle_daemon, restart, supervise, take_note};
+pub use idle::{IdleWatch, is_display_off};
+pub use process::{detach, leave_idle_daemon, restart, supervise, take_note};
 pub use refresh::exact_refresh;
 pub use screensaver_gate::allow_screensaver;
 
@@ -50,7 +55,9 @@ pub fn prepare() {
         // Takes the working directory out of the search for libraries.
         SetDllDirectoryW(w!(""));
         // Lets --help and errors reach the terminal, if one started us. Pipes stay as they are.
-        AttachConsole(ATTACH_PARENT_PROCESS);
+        if env::var_os(super::DETACHED_VARIABLE).is_none() {
+            AttachConsole(ATTACH_PARENT_PROCESS);
+        }
     }
 }
 
@@ -97,12 +104,13 @@ pub fn input_state() -> Option<impl PartialEq> {
     (unsafe { GetLastInputInfo(&mut last) } != 0).then_some(last.dwTime)
 }
 
+/// A user has one desktop here.
 pub(super) fn display_name() -> String {
-    env::var("SESSIONNAME").unwrap_or_default()
+    String::new()
 }
 
 /// A folder of this user's alone.
-pub(super) fn runtime_folder() -> Option<PathBuf> {
+pub fn runtime_folder() -> Option<PathBuf> {
     Some(env::temp_dir())
 }
 

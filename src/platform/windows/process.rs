@@ -11,6 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use windows_sys::Win32::{
+    Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation},
     System::{
         JobObjects::*,
         Threading::{GetCurrentProcess, TerminateProcess},
@@ -18,7 +19,7 @@ use windows_sys::Win32::{
     UI::WindowsAndMessaging::{AllowSetForegroundWindow, MSG, PM_NOREMOVE, PeekMessageW},
 };
 
-use crate::platform::NOTE_VARIABLE;
+use crate::platform::{DETACHED_VARIABLE, NOTE_VARIABLE};
 
 /// The exit code of a child that wants another in its place.
 const RESTART: u8 = 75;
@@ -73,6 +74,15 @@ pub fn restart(note: &[u8]) -> Result<Infallible> {
 pub fn take_note() -> Option<Vec<u8>> {
     let path = env::var_os(NOTE_VARIABLE)?;
     fs::read(&path).ok().inspect(|_| _ = fs::remove_file(path))
+}
+
+/// Lets it outlive the console, and keeps no folder in use.
+pub fn detach(command: &mut Command) -> &mut Command {
+    for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        // SAFETY: a null handle only makes the call fail. Inherited, these would hold our caller's pipes open.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+    }
+    command.env(DETACHED_VARIABLE, "1").current_dir(env::temp_dir())
 }
 
 /// Windows locks by itself, whatever the screensaver does.

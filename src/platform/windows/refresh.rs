@@ -5,7 +5,7 @@ use std::ptr;
 use windows_sys::Win32::{
     Devices::Display::*,
     Foundation::{ERROR_SUCCESS, HWND},
-    Graphics::Gdi::{GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFOEXW, MonitorFromWindow},
+    Graphics::Gdi::{GetMonitorInfoW, HMONITOR, MONITOR_DEFAULTTONEAREST, MONITORINFOEXW, MonitorFromWindow},
 };
 
 /// `monitor_name` is GDI's, such as `\\.\DISPLAY1`.
@@ -17,12 +17,15 @@ pub fn exact_refresh(monitor_name: &str) -> Option<f64> {
 
 /// Of the monitor that shows most of `window`.
 pub(super) fn refresh_at(window: HWND) -> Option<f64> {
+    // SAFETY: a dead window only makes the call fail.
+    refresh_of(unsafe { MonitorFromWindow(window, MONITOR_DEFAULTTONEAREST) })
+}
+
+pub(super) fn refresh_of(monitor: HMONITOR) -> Option<f64> {
     let mut info = MONITORINFOEXW::default();
     info.monitorInfo.cbSize = size_of_val(&info) as u32;
-    // SAFETY: `info` is as large as it says, and a dead window only makes the calls fail.
-    let is_known = unsafe {
-        GetMonitorInfoW(MonitorFromWindow(window, MONITOR_DEFAULTTONEAREST), (&raw mut info).cast())
-    };
+    // SAFETY: `info` is as large as it says, and a dead monitor only makes the call fail.
+    let is_known = unsafe { GetMonitorInfoW(monitor, (&raw mut info).cast()) };
     (is_known != 0).then(|| exact_refresh(&text_of(&info.szDevice)))?
 }
 

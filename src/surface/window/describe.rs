@@ -18,7 +18,7 @@ use crate::{
 const MINIMISED_POLL: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (describe_windows, notice_minimising).in_set(SurfaceSystems::Describe));
+    app.add_systems(Update, (describe_windows, notice_hiding).in_set(SurfaceSystems::Describe));
 }
 
 fn describe_windows(
@@ -52,8 +52,8 @@ fn refresh_of(monitor: &Monitor) -> Option<f64> {
     exact.or(monitor.refresh_rate_millihertz.map(|millihertz| f64::from(millihertz) / 1000.0))
 }
 
-/// Nothing reports minimising on every platform, so this asks.
-fn notice_minimising(
+/// Nothing reports minimising or a dark display on every platform, so this asks.
+fn notice_hiding(
     mut surfaces: Query<(Entity, &mut Surface)>,
     mut events: MessageReader<WindowEvent>,
     mut last_asked: Local<Option<Instant>>,
@@ -67,8 +67,9 @@ fn notice_minimising(
         return;
     }
     *last_asked = Some(Instant::now());
+    let is_lit = !platform::is_display_off();
     for (entity, mut surface) in &mut surfaces {
-        surface.is_visible =
-            WINIT_WINDOWS.with_borrow(|windows| windows.get_window(entity)?.is_minimized()) != Some(true);
+        surface.is_visible = is_lit
+            && WINIT_WINDOWS.with_borrow(|windows| windows.get_window(entity)?.is_minimized()) != Some(true);
     }
 }

@@ -12,12 +12,17 @@ mod unplugged_windows;
 use bevy::{
     prelude::*,
     window::WindowCloseRequested,
-    winit::{DisplayHandleWrapper, UpdateMode, WinitPlugin, WinitSettings},
+    winit::{
+        DisplayHandleWrapper, EventLoopProxyWrapper, UpdateMode, WinitPlugin, WinitSettings, WinitUserEvent,
+    },
 };
 
 pub use arrange::WindowPlan;
 
-use super::rest::{Rest, choose_rest};
+use super::{
+    rest::{Rest, choose_rest},
+    waker::Waker,
+};
 use crate::platform;
 
 pub struct WindowBackend {
@@ -38,6 +43,8 @@ impl Plugin for WindowBackend {
             .add_plugins((arrange::plugin, reveal::plugin, describe::plugin))
             .add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>))
             .add_systems(Last, follow_rest.after(choose_rest).run_if(resource_changed::<Rest>));
+        let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+        app.insert_resource(Waker::new(move || _ = event_loop.send_event(WinitUserEvent::WakeUp)));
         platform::watch_monitors(&app.world().resource::<DisplayHandleWrapper>().0);
         if self.takes_over {
             app.insert_resource(TakesOver).add_plugins(foreground::plugin);

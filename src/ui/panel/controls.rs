@@ -57,7 +57,7 @@ pub fn button(label: impl Into<String>) -> impl Bundle {
 }
 
 pub fn spawn_offers(parent: &mut Parent, setting: &'static Setting, names: &[impl AsRef<str>]) {
-    let per_line = if names.len() % 3 == 0 || matches!(setting.kind, Kind::Look) { 3 } else { 4 };
+    let per_line = if names.len().is_multiple_of(3) || matches!(setting.kind, Kind::Look) { 3 } else { 4 };
     for line in names.chunks(per_line) {
         parent.spawn(row_of(4.0)).with_children(|row| {
             for name in line.iter().map(AsRef::as_ref) {

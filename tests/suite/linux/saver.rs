@@ -89,7 +89,7 @@ pub fn share_with_nobody(home: &Home) -> String {
     let copy = home.path("my programs/matrix-rain");
     fs::create_dir(copy.parent().unwrap()).unwrap();
     fs::copy(PROGRAM, &copy).unwrap();
-    success(Command::new("chmod").args(["-R", "a+rwX"]).arg(home.path("")));
+    success(Command::new("chmod").args(["-R", "a+rwX"]).arg(home.path("")).arg(home.runtime()));
     copy.display().to_string()
 }
 

@@ -7,6 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use serde_json::Value;
 use x11rb::{
     connection::Connection,
     protocol::xproto::{ConnectionExt, ImageFormat},
@@ -33,6 +34,28 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(start.elapsed() < PATIENCE, "never happened: {what}");
         pause(0.05);
     }
+}
+
+/// Waits until what `command`, a `status --json`, prints passes `test`.
+#[track_caller]
+pub fn await_status(command: &mut Command, what: &str, test: impl Fn(&Value) -> bool) -> Value {
+    let mut status = Value::Null;
+    eventually(what, || {
+        status = serde_json::from_slice(&command.output().unwrap().stdout).unwrap_or_default();
+        !status.is_null() && test(&status)
+    });
+    status
+}
+
+/// Waits until it rests, and checks that it then draws nothing.
+#[track_caller]
+pub fn assert_rests(status: &mut Command) {
+    await_status(status, "resting", |status| status["state"] == "resting");
+    let [first, second] = [(); 2].map(|()| {
+        pause(1.0);
+        await_status(status, "an answer", |_| true)["frames"].as_u64().unwrap()
+    });
+    assert!(first > 0 && first == second, "{first} {second}");
 }
 
 /// Ended when dropped.
@@ -122,6 +145,11 @@ impl Screen {
         self.await_focus();
         self.shows_rain(self.window());
         running
+    }
+
+    /// Runs one of our commands that ends by itself.
+    pub fn ask(&self, arguments: &str) -> String {
+        success(&mut self.program(PROGRAM, arguments))
     }
 
     pub fn await_focus(&self) {

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use super::{
     endurance::assert_survives_window_changes,
-    screen::{Running, Screen, eventually, has_overlay, tool},
+    screen::{Running, Screen, assert_rests, await_status, eventually, has_overlay, is_mostly, tool},
 };
 use crate::support::{LOGO, assert_mentions, failure, frame::Frame, success};
 
@@ -223,4 +223,53 @@ fn it_is_a_windows_program_whose_words_reach_a_pipe_or_a_box() {
     let _detached = wine.start("start /wait rain.exe render a.jpg");
     wine.0.await_focus();
     assert!(wine.0.grab(wine.0.window()).bright() > 0.5, "a message box");
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn the_wallpaper_goes_behind_the_icons_in_both_layouts_and_outlasts_explorer() {
+    const BESIDE_ICONS: [u32; 4] = [200, 0, 600, 600];
+    let wine = Wine::new();
+    wine.compile("shell");
+    let mut wallpaper = wine.start("rain.exe wallpaper");
+    let status = &mut wine.command("rain.exe status --json");
+    for layout in ["before-24h2", "24h2", "before-24h2"] {
+        await_status(status, "no place to rain", |status| status["surfaces"] == serde_json::json!([]));
+        let mut shell = wine.start(&format!("shell.exe {layout}"));
+        wine.0.shows_rain(BESIDE_ICONS);
+        assert_eq!(
+            wine.0.grab([20, 20, 80, 80]).share(|pixel| pixel == [255; 3]),
+            1.0,
+            "{layout}: the icons"
+        );
+        if layout == "24h2" {
+            wine.succeeds("rain.exe set color blue");
+            wine.0.shows("blue", BESIDE_ICONS, is_mostly(2));
+            let mut cover = wine.start("rain.exe --fps 2 --density 1");
+            assert_rests(status);
+            wine.succeeds("rain.exe quit --to window");
+            assert!(cover.ends().success());
+        }
+        // The stand-in ends on a click on its icons.
+        wine.0.click(50, 50);
+        assert!(shell.ends().success());
+    }
+    wine.succeeds("rain.exe quit");
+    assert!(wallpaper.ends().success());
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn the_wallpaper_installs_for_login_and_uninstalls_without_a_trace() {
+    let wine = Wine::new();
+    let entries = || {
+        wine.command(r"reg query HKCU\Software\Microsoft\Windows\CurrentVersion\Run").output().unwrap().stdout
+    };
+    let is_listed = || String::from_utf8_lossy(&entries()).contains("rain.exe\" \"wallpaper\"");
+    // Not through a pipe, which Wine's own processes would hold open.
+    assert!(wine.start("rain.exe wallpaper install").ends().success() && is_listed());
+    assert_mentions(&wine.succeeds("rain.exe status"), &["wallpaper"]);
+    wine.succeeds("rain.exe wallpaper uninstall");
+    assert_mentions(&failure(wine.command("rain.exe status").output().unwrap()), &["no rain"]);
+    assert!(!is_listed());
 }

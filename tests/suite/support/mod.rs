@@ -21,11 +21,16 @@ pub const LOGO: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2
     <path d="M20 20h50v100h-50z" fill="magenta"/><path d="M70 85h150v35h-150z"/></svg>"#;
 
 /// A home and working folder of its own, with no display.
-pub struct Home(TempDir);
+pub struct Home(TempDir, TempDir);
 
 impl Home {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::new().unwrap(), TempDir::new().unwrap())
+    }
+
+    /// For sockets and locks.
+    pub fn runtime(&self) -> &std::path::Path {
+        self.1.path()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -55,12 +60,15 @@ impl Home {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("HOME", self.0.path());
         // Shared, so that shaders compile once.
-        command
-            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
-            .env("XDG_RUNTIME_DIR", std::env::temp_dir());
-        for name in
-            ["DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "DBUS_SESSION_BUS_ADDRESS"]
-        {
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env("XDG_RUNTIME_DIR", self.runtime());
+        for name in [
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "XDG_CONFIG_HOME",
+            "XDG_DATA_HOME",
+            "XDG_CURRENT_DESKTOP",
+            "DBUS_SESSION_BUS_ADDRESS",
+        ] {
             command.env_remove(name);
         }
         command

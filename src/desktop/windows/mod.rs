@@ -1,6 +1,8 @@
 //! Installs for one user, so that no administrator is needed. The wait and the password are the
 //! user's own, and are left alone.
 
+pub mod autostart;
+
 use std::{
     env, fs,
     path::{Path, PathBuf},
@@ -37,6 +39,10 @@ impl Places {
         let active = CURRENT_USER.open(DESKTOP).and_then(|desktop| desktop.get_string(ACTIVE_SAVER));
         active.is_ok_and(|active| is_same_file(active.as_ref(), &self.saver))
     }
+}
+
+pub fn lacks_saver_host() -> bool {
+    false
 }
 
 pub fn install(config: Option<&Path>) -> Result<String> {

@@ -1,0 +1,125 @@
+//! The commands that act on a running rain.
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, Subcommand};
+
+use crate::{
+    control::remote::{
+        Call, Reply, Status,
+        client::{self, Target},
+    },
+    platform::terminal::complain,
+    settings::{Setting, glyph_set::GlyphSet, kind::Kind},
+};
+
+#[derive(Subcommand, Debug)]
+pub enum RemoteCommand {
+    /// Changes settings of the running rain, without saving them
+    Set {
+        #[command(flatten)]
+        to: To,
+        /// Each setting's name, and then its value
+        #[arg(value_name = "KEY VALUE", required = true, allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
+    /// Prints one setting of the running rain, or all
+    Get {
+        #[command(flatten)]
+        to: To,
+        key: Option<String>,
+    },
+    /// Prints what the running rain is doing
+    Status {
+        #[command(flatten)]
+        to: To,
+        /// Prints it as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Freezes the running rain
+    Pause(To),
+    /// Undoes pause
+    Resume(To),
+    /// Ends the running rain
+    Quit(To),
+}
+
+#[derive(Args, Debug)]
+pub struct To {
+    /// wallpaper, window, saver, watcher, or a process id [default: the wallpaper, or else the newest window]
+    #[arg(long = "to", value_name = "WHICH")]
+    target: Option<Target>,
+}
+
+/// Returns what it prints.
+pub fn run(command: &RemoteCommand) -> Result<String> {
+    let (mut wanted, mut as_json) = (None, false);
+    let (to, call) = match command {
+        RemoteCommand::Set { to, words } => {
+            (to, Call::Set(words.chunks(2).map(checked).collect::<Result<_>>()?))
+        }
+        RemoteCommand::Get { to, key } => {
+            wanted = key.as_deref().map(Setting::find).transpose()?;
+            (to, Call::Get)
+        }
+        RemoteCommand::Status { to, json } => {
+            as_json = *json;
+            (to, Call::Status)
+        }
+        RemoteCommand::Pause(to) => (to, Call::Pause(true)),
+        RemoteCommand::Resume(to) => (to, Call::Pause(false)),
+        RemoteCommand::Quit(to) => (to, Call::Quit),
+    };
+    Ok(match (client::call(to.target, call)?, wanted) {
+        (Reply::Done(warnings), _) => {
+            warnings.into_iter().for_each(complain);
+            String::new()
+        }
+        (Reply::Settings(values), Some(setting)) => {
+            values
+                .into_iter()
+                .find(|(name, _)| *name == setting.name())
+                .context("the running rain is too old to have it")?
+                .1
+        }
+        (Reply::Settings(values), None) => {
+            values.iter().map(|(name, value)| format!("{name} {}\n", value.replace('\n', r"\n"))).collect()
+        }
+        (Reply::Status(status), _) if as_json => serde_json::to_string(&status)?,
+        (Reply::Status(status), _) => describe(&status),
+        (Reply::Refused(reason), _) => bail!(reason),
+    })
+}
+
+/// As a flag is checked. A path is relative to the caller, so it is made whole here.
+fn checked(pair: &[String]) -> Result<(String, String)> {
+    let setting = Setting::find(&pair[0])?;
+    let text = pair
+        .get(1)
+        .with_context(|| format!("{} needs a value, as in `set color amber speed 2`", setting.name()))?;
+    let value = setting.parse_typed(text, ".".as_ref()).with_context(|| setting.name())?;
+    match value
+        .parse()
+        .ok()
+        .filter(|_| matches!(setting.kind, Kind::Glyphs))
+        .as_ref()
+        .and_then(GlyphSet::likely_slip)
+    {
+        Some(advice) => bail!(advice),
+        None => Ok((setting.name(), value)),
+    }
+}
+
+fn describe(Status { mode, pid, state, preset, fps, frames, surfaces }: &Status) -> String {
+    let mut text =
+        format!("The {mode} (process {pid}) is {state}: {preset}, {fps:.0} fps, {frames} frames drawn");
+    for surface in surfaces {
+        text += &format!(
+            "\n{}x{}, {}",
+            surface.width,
+            surface.height,
+            if surface.visible { "in sight" } else { "hidden" }
+        );
+    }
+    text
+}

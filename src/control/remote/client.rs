@@ -1,0 +1,101 @@
+//! Finds a running rain, and calls it.
+
+use std::{
+    fmt,
+    str::FromStr,
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+use interprocess::local_socket::Stream;
+
+use super::{Call, Reply, Role, endpoint::Endpoint, receive, send};
+
+/// Long enough for it to load the largest picture.
+const PATIENCE: Duration = Duration::from_secs(10);
+const ENDING_POLL: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    Role(Role),
+    Process(u32),
+}
+
+/// With no `target`, calls the wallpaper, or else the newest window.
+pub fn call(target: Option<Target>, call: Call) -> Result<Reply> {
+    let is_meant = |endpoint: &Endpoint| match target {
+        None => endpoint.role != Role::Watcher,
+        Some(Target::Role(role)) => endpoint.role == role,
+        Some(Target::Process(pid)) => endpoint.pid == pid,
+    };
+    let found = Endpoint::all()
+        .into_iter()
+        .filter(is_meant)
+        .find_map(|endpoint| Some((endpoint.connect()?, endpoint)));
+    let (stream, endpoint) = found.with_context(|| match target {
+        None => "no rain is running; start one with `matrix-rain` or `matrix-rain wallpaper`".into(),
+        Some(target) => format!("no rain is running as {target}"),
+    })?;
+    exchange(stream, &endpoint, call)
+}
+
+/// Ends each other process that has this role on this display.
+pub fn dismiss(role: Role) {
+    let is_rival = |endpoint: &Endpoint| endpoint.role == role && endpoint.is_on_this_display;
+    for rival in Endpoint::all().into_iter().filter(is_rival) {
+        _ = rival.connect().map(|stream| exchange(stream, &rival, Call::Quit));
+    }
+}
+
+pub fn is_running(role: Role) -> bool {
+    Endpoint::all()
+        .iter()
+        .any(|endpoint| endpoint.role == role && endpoint.is_on_this_display && endpoint.connect().is_some())
+}
+
+fn exchange(stream: Stream, endpoint: &Endpoint, call: Call) -> Result<Reply> {
+    let ((sender, receiver), is_quit) = (mpsc::channel(), call == Call::Quit);
+    // On a thread, since Windows' pipes have no timeouts.
+    thread::spawn(move || {
+        sender.send(
+            send(&stream, &call).and_then(|()| receive(&stream).context("it is too busy, or has ended")),
+        )
+    });
+    let silent = || anyhow!("the {} (process {}) does not answer", endpoint.role, endpoint.pid);
+    let reply = receiver.recv_timeout(PATIENCE).map_err(|_| silent())?;
+    if is_quit {
+        // It may end before it has replied.
+        let asked = Instant::now();
+        while endpoint.connect().is_some() {
+            if asked.elapsed() > PATIENCE {
+                return Err(silent());
+            }
+            thread::sleep(ENDING_POLL);
+        }
+        return Ok(Reply::Done(Vec::new()));
+    }
+    match reply? {
+        Reply::Refused(reason) => bail!(reason),
+        reply => Ok(reply),
+    }
+}
+
+impl FromStr for Target {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let target = text.parse().map(Self::Role).ok().or_else(|| text.parse().map(Self::Process).ok());
+        target.ok_or("write wallpaper, window, saver, watcher or the id of a process")
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Role(role) => write!(formatter, "the {role}"),
+            Self::Process(pid) => write!(formatter, "process {pid}"),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Control from other programs of the same user. A connection carries one line of JSON each way.
+
+mod answer;
+pub mod client;
+mod endpoint;
+pub mod server;
+
+use std::io::{BufRead, BufReader, Read, Write};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use strum::{Display, EnumString};
+
+pub use answer::RemotePlugin;
+
+const MOST_MESSAGE_BYTES: u64 = 64 << 10;
+
+/// What a process is for. With no target given, the first of these that is running is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, Serialize, Deserialize)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Wallpaper,
+    Window,
+    Saver,
+    /// `screensaver --after`, which shows no rain itself.
+    Watcher,
+}
+
+/// All that another program can ask.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Call {
+    /// Names and values, of which all apply or none does.
+    Set(Vec<(String, String)>),
+    Get,
+    Status,
+    Pause(bool),
+    Quit,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// With any warnings.
+    Done(Vec<String>),
+    Settings(Vec<(String, String)>),
+    Status(Status),
+    Refused(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Status {
+    pub mode: Role,
+    pub pid: u32,
+    pub state: State,
+    pub preset: String,
+    /// The rate that it aims for.
+    pub fps: f64,
+    /// Drawn since it started.
+    pub frames: u64,
+    pub surfaces: Vec<SurfaceStatus>,
+}
+
+#[derive(Clone, Copy, Debug, Display, Serialize, Deserialize)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Raining,
+    Paused,
+    /// None of it can be seen.
+    Resting,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SurfaceStatus {
+    pub width: i32,
+    pub height: i32,
+    pub visible: bool,
+}
+
+fn send(mut stream: impl Write, message: &impl Serialize) -> Result<()> {
+    let line = serde_json::to_string(message)? + "\n";
+    ensure!(line.len() as u64 <= MOST_MESSAGE_BYTES, "it is over a request's limit of 64 KiB");
+    Ok(stream.write_all(line.as_bytes())?)
+}
+
+fn receive<T: DeserializeOwned>(stream: impl Read) -> Result<T> {
+    let mut line = Vec::new();
+    BufReader::new(stream.take(MOST_MESSAGE_BYTES)).read_until(b'\n', &mut line)?;
+    serde_json::from_slice(&line).context("what came is not one line of the expected JSON, up to 64 KiB")
+}

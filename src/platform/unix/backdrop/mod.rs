@@ -1,0 +1,21 @@
+//! The wallpaper's windows: layers on Wayland, and desktop windows on X11.
+
+mod coverage;
+mod layer_shell;
+mod x11;
+
+use anyhow::{Context, Result};
+
+use super::{DisplayServer, check_display};
+use crate::platform::backdrop::Backdrop;
+
+pub fn open_backdrop() -> Result<Box<dyn Backdrop>> {
+    check_display()?;
+    if DisplayServer::current() != DisplayServer::X11
+        && let Ok(layers) = layer_shell::Layers::connect()
+    {
+        return Ok(Box::new(layers));
+    }
+    // GNOME has no layer shell, but it honors a desktop window through XWayland.
+    Ok(Box::new(x11::Desktop::connect().context("a wallpaper needs X11, XWayland or Wayland's layer shell")?))
+}

@@ -1,0 +1,119 @@
+//! Scripts driving a running rain.
+
+use std::{
+    fs,
+    io::{Read, Write},
+    os::unix::{fs::PermissionsExt, net::UnixStream},
+    path::PathBuf,
+};
+
+use matrix_rain::settings::SETTINGS;
+
+use super::{
+    saver::{share_with_nobody, unprivileged},
+    screen::{Area, Screen, await_status, eventually, is_mostly},
+};
+use crate::support::{PROGRAM, assert_mentions, failure, success};
+
+const WHOLE: Area = [0, 0, 640, 480];
+
+fn sockets(screen: &Screen) -> Vec<PathBuf> {
+    fs::read_dir(screen.home.runtime()).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn each_command_acts_on_the_running_rain_and_writes_no_file() {
+    let screen = Screen::new("640x480");
+    let mut app = screen.rain("--glow 0");
+    screen.ask("pause");
+    screen.ask("pause");
+    screen.settled(WHOLE);
+    assert_mentions(&screen.ask("status"), &["window", "paused", "640x480"]);
+    screen.ask("set Color blue pitch -5 message Wake~up\\nNeo");
+    screen.shows("blue while paused", WHOLE, is_mostly(2));
+    assert_eq!([screen.ask("get pitch"), screen.ask("get message")], ["-5\n", "Wake up\nNeo\n"]);
+    screen.ask("resume");
+    screen.shows_rain(WHOLE);
+
+    let before = screen.ask("get");
+    assert_eq!(before.lines().count(), SETTINGS.len());
+    for (values, cause) in
+        [("picture gone.png", "gone.png"), ("preset flim", "\"film\""), ("font Nonesuch", "Nonesuch")]
+    {
+        assert_mentions(
+            &failure(screen.program(PROGRAM, &format!("set color red {values}")).output().unwrap()),
+            &[cause],
+        );
+    }
+    assert_eq!(screen.ask("get"), before, "all or nothing");
+    let defaults = SETTINGS.iter().flat_map(|setting| [setting.name(), setting.default_value()]);
+    success(screen.program(PROGRAM, "set").args(defaults));
+    screen.shows("green again", WHOLE, is_mostly(1));
+    screen.ask("quit");
+    assert!(app.ends().success() && sockets(&screen).is_empty() && !screen.home.path(".config").exists());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn the_wallpaper_comes_first_and_then_the_newest_window_that_is_alive() {
+    let screen = Screen::new("640x480");
+    let [wallpaper, older, mut newer] = ["wallpaper", "--size 99x99", "--size 99x99"].map(|arguments| {
+        let running = screen.start(&format!("{arguments} --glow 0"));
+        await_status(
+            &mut screen.program(PROGRAM, &format!("status --json --to {}", running.0.id())),
+            "it answers",
+            |_| true,
+        );
+        running
+    });
+    let answering = |to: &str| {
+        await_status(&mut screen.program(PROGRAM, &format!("status --json {to}")), "an answer", |_| true)["pid"].clone()
+    };
+    assert!(answering("") == wallpaper.0.id() && answering("--to window") == newer.0.id());
+    screen.ask("quit");
+    newer.signal("KILL");
+    newer.ends();
+    assert_eq!(answering(""), older.0.id());
+    eventually("the stale socket is cleared", || {
+        answering("") == older.0.id() && sockets(&screen).len() == 1
+    });
+}
+
+#[test]
+#[ignore = "needs an X server, and root to be another user"]
+fn another_user_is_refused_even_in_a_folder_that_is_open_to_all() {
+    let screen = Screen::new("640x480");
+    let program = share_with_nobody(&screen.home);
+    let _app = screen.rain("--glow 0");
+    assert_eq!(fs::metadata(&sockets(&screen)[0]).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_mentions(
+        &failure(unprivileged(&mut screen.program(&program, "quit")).output().unwrap()),
+        &["no rain"],
+    );
+    assert_mentions(&screen.ask("status"), &["raining"]);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn stalled_flooding_and_garbled_clients_leave_the_rain_running_and_answering() {
+    let screen = Screen::new("640x480");
+    let app = screen.rain("--glow 0");
+    let connect = || UnixStream::connect(&sockets(&screen)[0]).unwrap();
+    for garbled in
+        [&b"\xff\x00\n"[..], b"\"Save\"\n", b"{\"Change\":\"Save\"}\n", b"{\"Set\":[[\"speed\",\"99\"]]}\n"]
+    {
+        let (mut client, mut reply) = (connect(), String::new());
+        client.write_all(garbled).unwrap();
+        client.read_to_string(&mut reply).unwrap();
+        assert_mentions(&reply, &["Refused"]);
+    }
+    assert!(connect().write_all(&vec![b' '; 16 << 20]).is_err(), "it stops reading at its limit");
+    let threads = app.status("Threads").unwrap();
+    let _stalled: Vec<_> = (0..200).map(|_| connect()).collect();
+    screen.shows_rain(WHOLE);
+    assert!(app.status("Threads").unwrap() <= threads + 32);
+    await_status(&mut screen.program(PROGRAM, "status --json"), "it answers again", |status| {
+        status["state"] == "raining"
+    });
+}
