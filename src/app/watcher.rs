@@ -17,6 +17,9 @@ use crate::{
 
 const LONGEST_POLL: Duration = Duration::from_secs(3);
 
+/// A desktop may stall, as on waking. One that is silent for this long has gone.
+const LONGEST_SILENCE: Duration = Duration::from_mins(1);
+
 /// `arguments` start the saver. This returns when it is told to quit, or the desktop goes.
 pub fn watch_for_idleness(wait: Duration, arguments: &[OsString]) -> Result<()> {
     let (mut watch, program) = (IdleWatch::new(wait)?, env::current_exe()?);
@@ -28,9 +31,11 @@ pub fn watch_for_idleness(wait: Duration, arguments: &[OsString]) -> Result<()> 
     })?;
 
     let (mut saver, mut was_due, mut inhibited) = (None::<Child>, false, None::<Instant>);
-    while is_quit.recv_timeout((wait / 4).min(LONGEST_POLL)).is_err()
-        && let Ok(is_idle) = watch.is_idle()
+    let mut answered = Instant::now();
+    while is_quit.recv_timeout((wait / 4).min(LONGEST_POLL)).is_err() && answered.elapsed() < LONGEST_SILENCE
     {
+        let Ok(is_idle) = watch.is_idle() else { continue };
+        answered = Instant::now();
         saver.take_if(|saver| !matches!(saver.try_wait(), Ok(None)));
         // The wait starts over when a video stops.
         inhibited = watch.is_inhibited().then(Instant::now).or(inhibited);

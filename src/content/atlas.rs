@@ -47,6 +47,7 @@ pub struct Letter {
     pub centre: Vec2,
     /// The height of the tile's cell.
     pub size: f32,
+    pub ink_width: f32,
 }
 
 impl Atlas {
@@ -91,6 +92,7 @@ impl Atlas {
                 tile,
                 centre: Vec2::new(ink.center().x as f32, ink.center().y as f32),
                 size: size as f32,
+                ink_width: ink.width() as f32,
             }
         });
         *self.letters.entry(key).or_insert(letter)

@@ -12,6 +12,9 @@ use super::{
 const LINE_HEIGHT: f32 = 1.25;
 /// The built-in font's half-width letters are widened by this much, to match the rain's.
 const TEXT_WIDENING: f32 = 1.35;
+/// The built-in font pads Greek and Cyrillic out to a whole em, so they are set this far apart instead.
+const PADDED: std::ops::RangeInclusive<char> = '\u{370}'..='\u{4ff}';
+const LETTER_GAP: f32 = 0.12;
 /// Lines wrap only if that makes the text this much larger.
 const WORTH_WRAPPING: f32 = 1.25;
 
@@ -71,12 +74,19 @@ fn place(layouts: &[Layout<()>], fonts: &Fonts, atlas: &mut Atlas) -> Block {
                 for glyph in cluster.glyphs() {
                     let widening =
                         if is_half_width(&run, glyph.advance, fonts) { TEXT_WIDENING } else { 1.0 };
-                    let origin = pen + Vec2::new(glyph.x, glyph.y) / EM;
                     let letter = atlas.letter(&run, glyph.id, widening.into());
+                    let own_advance = glyph.advance / EM * widening;
+                    let is_padded =
+                        fonts.is_built_in(&run.font().data) && PADDED.contains(&cluster.source_char());
+                    let advance = letter
+                        .filter(|_| is_padded)
+                        .map_or(own_advance, |letter| letter.ink_width + LETTER_GAP);
+                    let origin =
+                        pen + Vec2::new(glyph.x, glyph.y) / EM + Vec2::X * (advance - own_advance) / 2.0;
                     block
                         .letters
                         .extend(letter.map(|letter| Letter { centre: origin + letter.centre, ..letter }));
-                    pen.x += glyph.advance / EM * widening;
+                    pen.x += advance;
                 }
                 if !cluster.is_space_or_nbsp() {
                     inked = Some((inked.map_or(start, |(left, _)| left), pen.x));

@@ -12,7 +12,8 @@ use anyhow::Result;
 
 use crate::{control::remote::Role, platform};
 
-const USUAL_WAIT: Duration = Duration::from_mins(5);
+/// GNOME and KDE blank or lock the screen at five minutes.
+const USUAL_WAIT: Duration = Duration::from_mins(3);
 
 /// `config` is the settings file, if not the usual one. With a `wait`, or on a desktop with no
 /// screensaver host, we watch for idleness ourselves.

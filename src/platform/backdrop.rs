@@ -23,8 +23,9 @@ pub struct Monitor {
 }
 
 pub trait Backdrop {
-    /// Called before each frame, and often while resting. An error means that the display has gone.
-    fn handle_events(&mut self) -> Result<()>;
+    /// Called before each frame, and often while resting. Returns whether a picture has been lost, and
+    /// so needs drawing again. An error means that the display has gone.
+    fn handle_events(&mut self) -> Result<bool>;
     /// None, while the desktop's shell is away.
     fn monitors(&mut self) -> Vec<Monitor>;
     fn open_pane(&mut self, monitor: &Monitor) -> Result<Arc<dyn Pane>>;
@@ -38,7 +39,7 @@ pub trait Backdrop {
 pub trait Pane: HasWindowHandle + HasDisplayHandle + Send + Sync {
     /// This may be slow.
     fn state(&self) -> PaneState;
-    /// Whether the display has used the last frame.
+    /// Whether it can take a frame just now.
     fn is_ready(&self) -> bool {
         true
     }

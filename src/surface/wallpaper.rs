@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use bevy::{
     prelude::*,
-    window::{RawHandleWrapper, WindowWrapper},
+    window::{RawHandleWrapper, RequestRedraw, WindowWrapper},
 };
 
 use super::{
@@ -18,7 +18,10 @@ use super::{
     waker::Sleeper,
 };
 use crate::{
-    platform::backdrop::{Backdrop, Monitor, Pane, PaneState},
+    platform::{
+        backdrop::{Backdrop, Monitor, Pane, PaneState},
+        terminal::complain,
+    },
     settings::{Settings, choices::Monitors},
 };
 
@@ -33,10 +36,21 @@ pub fn embed(app: &mut App, backdrop: Box<dyn Backdrop>) {
     app.insert_resource(UsualFps(FPS)).set_runner(move |mut app| {
         app.finish();
         app.cleanup();
-        let mut wallpaper = Wallpaper { shown: Vec::new(), closed: Vec::new(), watched: None, backdrop };
+        let mut wallpaper = Wallpaper {
+            shown: Vec::new(),
+            closed: Vec::new(),
+            watched: None,
+            has_complained: false,
+            backdrop,
+        };
         let mut is_due = true;
-        while app.should_exit().is_none() && wallpaper.backdrop.handle_events().is_ok() {
-            if wallpaper.follow_desktop(app.world_mut()) || is_due {
+        while app.should_exit().is_none()
+            && let Ok(is_lost) = wallpaper.backdrop.handle_events()
+        {
+            if is_lost {
+                app.world_mut().write_message(RequestRedraw);
+            }
+            if wallpaper.follow_desktop(app.world_mut()) || is_due || is_lost {
                 wallpaper.draw(&mut app);
             }
             is_due = app.world().resource::<Rest>().0.is_none() || sleeper.sleep(EVENT_INTERVAL);
@@ -58,6 +72,7 @@ struct Wallpaper {
     /// Kept through the next frame, in which Bevy lets go of their surfaces.
     closed: Vec<Shown>,
     watched: Option<Instant>,
+    has_complained: bool,
     backdrop: Box<dyn Backdrop>,
 }
 
@@ -98,14 +113,13 @@ impl Wallpaper {
             shown.state == PaneState::Stale || !wanted.iter().any(|monitor| is_same(monitor, &shown.monitor))
         });
         for monitor in wanted {
-            match self.shown.iter_mut().find(|shown| is_same(&shown.monitor, &monitor)) {
-                Some(shown) => shown.monitor = monitor,
+            if let Some(shown) = self.shown.iter_mut().find(|shown| is_same(&shown.monitor, &monitor)) {
+                shown.monitor = monitor;
+            } else if let Err(error) = self.open(monitor, world)
+                && !std::mem::replace(&mut self.has_complained, true)
+            {
                 // The shell may be restarting, so the next look tries again.
-                None => {
-                    _ = self
-                        .open(monitor, world)
-                        .inspect_err(|error| warn!("no wallpaper on {monitor:?}: {error:#}"))
-                }
+                complain(format_args!("waiting for a place for the wallpaper: {error:#}"));
             }
         }
     }

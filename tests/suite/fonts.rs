@@ -134,6 +134,13 @@ fn hebrew_runs_right_to_left_and_arabic_joins() {
 }
 
 #[test]
+fn built_in_greek_and_cyrillic_are_set_as_closely_as_latin() {
+    let mut typist = Typist::new("");
+    let latin = typist.width("Kalimera");
+    assert!(["Καλημέρα", "Проснись"].iter().all(|word| (0.8..1.25).contains(&(typist.width(word) / latin))));
+}
+
+#[test]
 fn a_character_that_no_font_has_is_named_and_left_out() {
     for setting in ["glyphs", "message", "title"] {
         assert_mentions(&warnings(&format!("{setting}=a{UNDRAWABLE}b")), &["U+50000", "font"]);

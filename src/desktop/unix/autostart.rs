@@ -28,7 +28,7 @@ pub fn add(role: Role, program: &Path, arguments: &[OsString]) -> Result<String>
     Ok(match is_desktop_one_of(&SESSIONS) {
         true => String::new(),
         false => format!(
-            "\nsway, i3 and the like run no autostart entries. There, add this to their config:\n  exec {shell_line}"
+            "\nsway, i3 and the like run no autostart entries. There, add this to their config:\n  exec_always {shell_line}"
         ),
     })
 }

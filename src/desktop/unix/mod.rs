@@ -115,7 +115,7 @@ pub fn install(config: Option<&Path>) -> Result<String> {
         );
     }
     report += &format!("\nFor swayidle or hypridle, the command is:\n  {invocation} screensaver\n");
-    Ok(report + &format!("\nWith none of these:\n  {invocation} screensaver install --after 5"))
+    Ok(report + &format!("\nWith none of these:\n  {invocation} screensaver install --after 3"))
 }
 
 pub fn uninstall() -> Result<String> {

@@ -38,6 +38,10 @@ const POWER_MANAGER: Service = [
     "/org/freedesktop/PowerManagement/Inhibit",
     "org.freedesktop.PowerManagement.Inhibit",
 ];
+const LOCKERS: [Service; 2] = [
+    ["org.gnome.ScreenSaver", "/org/gnome/ScreenSaver", "org.gnome.ScreenSaver"],
+    ["org.freedesktop.ScreenSaver", "/ScreenSaver", "org.freedesktop.ScreenSaver"],
+];
 /// What each calls an inhibitor that keeps the screen as it is.
 const GNOME_IDLE: u32 = 8;
 const POWERDEVIL_SCREEN: u32 = 4;
@@ -85,13 +89,14 @@ impl IdleWatch {
         Ok(Duration::from_millis(milliseconds) >= self.wait)
     }
 
-    /// Whether a program, such as a video player, has asked over D-Bus for no screensaver. Those that
-    /// ask the display server are allowed for in [`Self::is_idle`].
+    /// Whether a program, such as a video player, has asked over D-Bus for no screensaver. So in effect has
+    /// a locked screen, behind which a saver would be seen only after unlocking.
     pub fn is_inhibited(&self) -> bool {
         self.call(GNOME_SESSION, "IsInhibited", &GNOME_IDLE)
             .or_else(|| self.call(POWERDEVIL, "HasInhibition", &POWERDEVIL_SCREEN))
             .or_else(|| self.call(POWER_MANAGER, "HasInhibit", &()))
             .unwrap_or(false)
+            || LOCKERS.into_iter().any(|locker| self.call(locker, "GetActive", &()) == Some(true))
     }
 
     /// Never starts a service, which may be installed for some other desktop.

@@ -35,9 +35,9 @@ pub fn open_backdrop() -> Result<Box<dyn Backdrop>> {
 struct Explorer;
 
 impl Backdrop for Explorer {
-    fn handle_events(&mut self) -> Result<()> {
+    fn handle_events(&mut self) -> Result<bool> {
         handle_messages();
-        Ok(())
+        Ok(false)
     }
 
     fn monitors(&mut self) -> Vec<Monitor> {
@@ -111,6 +111,11 @@ struct DesktopChild {
 }
 
 impl Pane for DesktopChild {
+    /// A driver may not survive presenting to a window that went with Explorer.
+    fn is_ready(&self) -> bool {
+        self.host.size().is_some()
+    }
+
     fn state(&self) -> PaneState {
         let mut area = RECT::default();
         // SAFETY: `area` is writable, and a dead handle only makes the call fail.

@@ -109,9 +109,11 @@ pub(super) fn display_name() -> String {
     String::new()
 }
 
-/// A folder of this user's alone.
+/// A folder of this user's alone. The temporary one would be swept while we run.
 pub fn runtime_folder() -> Option<PathBuf> {
-    Some(env::temp_dir())
+    dirs::data_local_dir()
+        .map(|folder| folder.join(r"matrix-rain\running"))
+        .filter(|folder| std::fs::create_dir_all(folder).is_ok())
 }
 
 fn handle_of(window: &Window) -> HWND {

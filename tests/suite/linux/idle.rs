@@ -70,7 +70,7 @@ fn on_a_desktop_with_no_host_install_sets_up_the_watcher() {
     let screen = Screen::new("640x480");
     let report =
         success(screen.program(PROGRAM, "screensaver install").env("XDG_CURRENT_DESKTOP", "ubuntu:GNOME"));
-    assert!(report.contains("after 5 minutes") && !screen.home.path(".xscreensaver").exists());
+    assert!(report.contains("after 3 minutes") && !screen.home.path(".xscreensaver").exists());
     screen.ask("screensaver install --after 0.02");
     assert_mentions(&screen.home.read(ENTRY), &[r#""screensaver" "--after" "0.02""#]);
     screen.shows_rain(WHOLE);

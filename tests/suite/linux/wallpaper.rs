@@ -112,13 +112,35 @@ fn it_follows_monitors_and_the_dark_and_a_second_start_replaces_it() {
 
 #[test]
 #[ignore = "needs an X server"]
+fn it_rises_over_a_later_desktop_and_while_paused_redraws_what_a_window_uncovers() {
+    let screen = Screen::new("640x480");
+    let _wallpaper = screen.start("wallpaper --glow 0");
+    screen.shows_rain(FIRST);
+    screen.ask("pause");
+    let paused = screen.settled(FIRST);
+    let window = open_window(&screen);
+    screen.shows("the window", FIRST, |frame| *frame != paused);
+    screen.run(&format!("xdotool windowunmap --sync {window}"));
+    screen.shows("the same rain", FIRST, |frame| *frame == paused);
+    screen.run(&format!(
+        "xprop -id {window} -f _NET_WM_WINDOW_TYPE 32a -set _NET_WM_WINDOW_TYPE _NET_WM_WINDOW_TYPE_DESKTOP"
+    ));
+    screen.run(&format!("xdotool windowmap --sync {window} windowraise {window} sleep 0.2"));
+    screen.shows("the rain over it", FIRST, |frame| *frame == paused);
+}
+
+#[test]
+#[ignore = "needs an X server"]
 fn install_starts_it_now_and_at_login_and_uninstall_undoes_both() {
     let screen = Screen::new("640x480");
     assert_mentions(&screen.home.fails("wallpaper install"), &["no display"]);
     assert!(screen.home.list(".").is_empty());
     let settings = screen.home.write("my $rain.toml", "color = 'blue'");
     for _twice in 0..2 {
-        assert_mentions(&screen.ask("wallpaper install --config my~$rain.toml"), &["exec ", "$rain.toml'"]);
+        assert_mentions(
+            &screen.ask("wallpaper install --config my~$rain.toml"),
+            &["exec_always ", "$rain.toml'"],
+        );
     }
     screen.shows("blue", FIRST, is_mostly(2));
     let quoted = settings.display().to_string().replace('$', r"\\$");

@@ -63,7 +63,7 @@ fn dx12_draws_every_preset_as_vulkan_does() {
         "--font font.ttf --title مرحبا~שלום",
     ];
     for look in presets.chain(written.map(String::from)) {
-        // Wine lacks the indirect draw that particles use.
+        // Particles are not the same in any two runs.
         let options = format!("--force --seed 3 --size 640x360 --at 2 --no-particles {look}");
         wine.succeeds(&format!("rain.exe render dx12.png {options}"));
         wine.0.home.succeeds(&format!("render vulkan.png {options}"));
@@ -75,6 +75,19 @@ fn dx12_draws_every_preset_as_vulkan_does() {
             dx12.difference(&vulkan)
         );
     }
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn dx12_draws_particles() {
+    let wine = Wine::new();
+    let [with, without] = ["--particles", "--no-particles"].map(|switch| {
+        wine.succeeds(&format!(
+            "rain.exe render a.png --force --seed 3 --size 640x360 --at 2 --preset cinema {switch}"
+        ));
+        Frame::open(wine.0.home.path("a.png")).light()
+    });
+    assert!(with > without + 1.0, "{with} {without}");
 }
 
 fn on_dx12(changes: [u32; 3]) {
@@ -231,7 +244,9 @@ fn the_wallpaper_goes_behind_the_icons_in_both_layouts_and_outlasts_explorer() {
     const BESIDE_ICONS: [u32; 4] = [200, 0, 600, 600];
     let wine = Wine::new();
     wine.compile("shell");
-    let mut wallpaper = wine.start("rain.exe wallpaper");
+    let log = std::fs::File::create(wine.0.home.path("log")).unwrap();
+    let mut wallpaper = Running::start(wine.command("rain.exe wallpaper").stderr(log));
+    eventually("it waits for Explorer", || wine.0.home.read("log").contains("Explorer is not running"));
     let status = &mut wine.command("rain.exe status --json");
     for layout in ["before-24h2", "24h2", "before-24h2"] {
         await_status(status, "no place to rain", |status| status["surfaces"] == serde_json::json!([]));

@@ -23,6 +23,10 @@ pub fn opaque_windows_over(root: &XWindow, frame: u32, atoms: &Atoms) -> Result<
     Ok(opaque_parts(root, &above, IVec2::ZERO, MOST_NESTING, atoms))
 }
 
+pub fn is_opaque(root: &XWindow, window: u32, atoms: &Atoms) -> bool {
+    !opaque_parts(root, &[window], IVec2::ZERO, 0, atoms).is_empty()
+}
+
 /// A window that closes meanwhile hides nothing.
 fn opaque_parts(root: &XWindow, windows: &[u32], origin: IVec2, nesting: u32, atoms: &Atoms) -> Vec<IRect> {
     let connection = &root.connection;

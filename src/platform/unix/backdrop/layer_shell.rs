@@ -83,13 +83,13 @@ impl Layers {
 }
 
 impl Backdrop for Layers {
-    fn handle_events(&mut self) -> Result<()> {
+    fn handle_events(&mut self) -> Result<bool> {
         self.panes.retain(|pane| pane.strong_count() > 0);
         let may_answer = |pane: Arc<Signals>| pane.asked().is_some_and(|asked| asked.elapsed() < PATIENCE);
         loop {
             self.queue.roundtrip(&mut self.state)?;
             if !self.panes.iter().filter_map(Weak::upgrade).any(may_answer) {
-                return Ok(());
+                return Ok(false);
             }
             thread::sleep(ANSWER_POLL);
         }
@@ -159,10 +159,12 @@ impl Backdrop for Layers {
 
 /// The size in pixels, upright, and the refresh rate.
 fn mode_of(output: &OutputInfo) -> Option<(IVec2, f64)> {
-    use Transform::*;
     let mode = output.modes.iter().rfind(|mode| mode.current)?;
     let (width, height) = mode.dimensions;
-    let is_on_side = matches!(output.transform, _90 | _270 | Flipped90 | Flipped270);
+    let is_on_side = matches!(
+        output.transform,
+        Transform::_90 | Transform::_270 | Transform::Flipped90 | Transform::Flipped270
+    );
     Some((
         if is_on_side { IVec2::new(height, width) } else { IVec2::new(width, height) },
         f64::from(mode.refresh_rate) / 1000.0,

@@ -31,6 +31,7 @@ const EVERY_WORKSPACE: u32 = u32::MAX;
 
 x11rb::atom_manager! {
     pub(super) Atoms: AtomsCookie {
+        _NET_CLIENT_LIST_STACKING,
         _NET_SUPPORTED,
         _NET_WM_DESKTOP,
         _NET_WM_OPAQUE_REGION,
@@ -89,9 +90,12 @@ impl Desktop {
 }
 
 impl Backdrop for Desktop {
-    fn handle_events(&mut self) -> Result<()> {
-        while self.root.connection.poll_for_event()?.is_some() {}
-        Ok(())
+    fn handle_events(&mut self) -> Result<bool> {
+        let mut is_exposed = false;
+        while let Some(event) = self.root.connection.poll_for_event()? {
+            is_exposed |= matches!(event, x11rb::protocol::Event::Expose(_));
+        }
+        Ok(is_exposed)
     }
 
     fn monitors(&mut self) -> Vec<Monitor> {
@@ -102,7 +106,10 @@ impl Backdrop for Desktop {
         let (connection, is_managed) = (&self.root.connection, self.knows_desktop_windows());
         let id = NonZeroU32::new(connection.generate_id()?).context("the X server gave no window id")?;
         let (corner, size) = (monitor.area.min.as_i16vec2(), monitor.area.size().as_u16vec2());
-        let look = CreateWindowAux::new().background_pixel(0).override_redirect(u32::from(!is_managed));
+        let look = CreateWindowAux::new()
+            .background_pixel(0)
+            .event_mask(EventMask::EXPOSURE)
+            .override_redirect(u32::from(!is_managed));
         let (root, class) = (self.root.id.get(), WindowClass::INPUT_OUTPUT);
         connection
             .create_window(0, id.get(), root, corner.x, corner.y, size.x, size.y, 0, class, 0, &look)?
@@ -134,6 +141,21 @@ struct DesktopWindow {
 }
 
 impl DesktopWindow {
+    /// The desktop's own picture may start after us, or be raised by a click. Clear icons stay over us.
+    fn rise_over_other_desktops(&self) {
+        let (Desktop { root, atoms }, id) = (&self.desktop, self.window.id.get());
+        let setup = root.connection.setup();
+        let is_foreign = |window: &u32| window & !setup.resource_id_mask != setup.resource_id_base;
+        let is_desktop = |&window: &u32| {
+            root.numbers(window, atoms._NET_WM_WINDOW_TYPE).contains(&atoms._NET_WM_WINDOW_TYPE_DESKTOP)
+        };
+        let stack = root.numbers(root.id.get(), atoms._NET_CLIENT_LIST_STACKING);
+        let over = stack.into_iter().skip_while(|&window| window != id).take_while(is_desktop);
+        if over.filter(is_foreign).any(|window| coverage::is_opaque(root, window, atoms)) {
+            _ = root.connection.configure_window(id, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE));
+        }
+    }
+
     fn pass_clicks_on(&self) {
         _ = self.window.connection.shape_rectangles(
             SO::SET,
@@ -155,6 +177,7 @@ impl Pane for DesktopWindow {
         if self.shaped_frame.swap(frame, Relaxed) != frame {
             self.pass_clicks_on();
         }
+        self.rise_over_other_desktops();
         match coverage::opaque_windows_over(root, frame, atoms) {
             // At login, the window manager may start after us.
             _ if self.desktop.knows_desktop_windows() != self.is_managed => PaneState::Stale,
