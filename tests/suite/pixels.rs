@@ -333,7 +333,8 @@ proptest! {
         // Generated text and paths are refused by name, which other tests cover.
         let Settings { glyphs, font, picture, .. } = Settings::default();
         let settings = Settings { glyphs, font, picture, message: "Wake up,\nNeo".into(), ..layers.resolve() };
-        let settings = Settings { streak_scale: settings.streak_scale.min(3.0), ..settings };
+        // A long intro would rightly still be black.
+        let settings = Settings { streak_scale: settings.streak_scale.min(3.0), intro: settings.intro.min(6.0), ..settings };
         let mut renderer = Renderer(app::offscreen(settings, UVec2::new(width, height), 7, |_| {}).unwrap());
         prop_assert_eq!(renderer.at(5.0).0.dimensions(), (width, height));
         // A view that is smaller than a few glyphs may fall between them.
