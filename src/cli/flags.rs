@@ -39,13 +39,7 @@ fn flag(setting: &'static Setting) -> Arg {
         .help_heading(setting.group.to_string())
         .value_parser(move |text: &str| {
             let value = setting.parse_typed(text, ".".as_ref()).map_err(|cause| format!("{cause:#}"))?;
-            // In a file this is only a warning, since one that was saved with such a word must still open.
-            let slip = value
-                .parse::<GlyphSet>()
-                .ok()
-                .filter(|_| matches!(setting.kind, Kind::Glyphs))
-                .and_then(|set| set.likely_slip());
-            slip.map_or(Ok(value), Err)
+            refuse_slip(setting, value)
         });
     match setting.kind {
         Kind::Number(range) => flag.value_name(range.unit.placeholder()).allow_negative_numbers(true),
@@ -60,6 +54,12 @@ fn flag(setting: &'static Setting) -> Arg {
         Kind::Font => flag.value_name("FONT").value_hint(ValueHint::FilePath),
         Kind::File => flag.value_name("FILE").value_hint(ValueHint::FilePath),
     }
+}
+
+/// In a file a slip for a set's name is only a warning, since one that was saved with it must still open.
+pub(super) fn refuse_slip(setting: &Setting, value: String) -> Result<String, String> {
+    let set = value.parse::<GlyphSet>().ok().filter(|_| matches!(setting.kind, Kind::Glyphs));
+    set.and_then(|set| set.likely_slip()).map_or(Ok(value), Err)
 }
 
 impl FromArgMatches for Flags {

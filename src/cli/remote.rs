@@ -1,15 +1,16 @@
 //! The commands that act on a running rain.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 use clap::{Args, Subcommand};
 
+use super::flags::refuse_slip;
 use crate::{
     control::remote::{
         Call, Reply, Status,
         client::{self, Target},
     },
     platform::terminal::complain,
-    settings::{Setting, glyph_set::GlyphSet, kind::Kind},
+    settings::Setting,
 };
 
 #[derive(Subcommand, Debug)]
@@ -98,16 +99,7 @@ fn checked(pair: &[String]) -> Result<(String, String)> {
         .get(1)
         .with_context(|| format!("{} needs a value, as in `set color amber speed 2`", setting.name()))?;
     let value = setting.parse_typed(text, ".".as_ref()).with_context(|| setting.name())?;
-    match value
-        .parse()
-        .ok()
-        .filter(|_| matches!(setting.kind, Kind::Glyphs))
-        .as_ref()
-        .and_then(GlyphSet::likely_slip)
-    {
-        Some(advice) => bail!(advice),
-        None => Ok((setting.name(), value)),
-    }
+    Ok((setting.name(), refuse_slip(setting, value).map_err(Error::msg)?))
 }
 
 fn describe(Status { mode, pid, state, preset, fps, frames, surfaces }: &Status) -> String {
