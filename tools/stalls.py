@@ -29,6 +29,7 @@ ACTIONS = {
     "A new font": f"set font {FONT}",
     "A first picture": f"set picture {PICTURE}",
     "A message of 300 Chinese characters": "set message " + "".join(map(chr, range(0x4E00, 0x4E00 + 300))),
+    "A piped line of 300 others": "pipe " + "".join(map(chr, range(0x5E00, 0x5E00 + 300))),
     "F12": "key F12",
     "Opening the panel": "key Return",
     "Another tab": "key Next",
@@ -51,16 +52,27 @@ def longest_frame(pid: int, seconds: float) -> float:
     return longest / 1e6
 
 
+def start(line: str, program: str, app: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
+    match line.split():
+        case []:
+            return subprocess.Popen(["true"])
+        case ["pipe", text]:
+            return subprocess.Popen(["echo", text], stdout=app.stdin)
+        case ["set", *_] as words:
+            return subprocess.Popen([program, *words])
+        case words:
+            return subprocess.Popen(["xdotool", *words])
+
+
 def main() -> None:
     program = sys.argv[1]
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(HOME=home, XDG_RUNTIME_DIR=home, XDG_CONFIG_HOME=home)
-        app = subprocess.Popen([program, "--quality=high", f"--fps={FPS}"])
+        app = subprocess.Popen([program, "--quality=high", f"--fps={FPS}", "--message=-"], stdin=subprocess.PIPE)
         try:
             time.sleep(10)
             for name, line in ACTIONS.items():
-                tool = program if line.startswith("set") else "xdotool"
-                action = subprocess.Popen([tool, *line.split()] if line else ["true"])
+                action = start(line, program, app)
                 print(f"| {name} | {longest_frame(app.pid, 4):.0f} |", flush=True)
                 action.wait()
         finally:

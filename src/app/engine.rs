@@ -22,7 +22,6 @@ use crate::{
     render::{
         RainRenderPlugin,
         gpu::{self, Needs, OpenGpu},
-        particles,
     },
     settings::Settings,
     surface::{self, offscreen::Offscreen},
@@ -36,21 +35,11 @@ pub fn offscreen(
     seed: u64,
     configure: impl FnOnce(&mut App),
 ) -> Result<Offscreen> {
-    offscreen_with(settings.particles, settings, size, seed, configure)
-}
-
-pub(super) fn offscreen_with(
-    has_particles: bool,
-    settings: Settings,
-    size: UVec2,
-    seed: u64,
-    configure: impl FnOnce(&mut App),
-) -> Result<Offscreen> {
     // The two slow parts of starting up overlap.
     let wanted = settings.clone();
     let content = thread::spawn(move || Content::new(&wanted));
     let gpu = gpu::open(Needs { preference: settings.gpu, presents: false, allows_software: true });
-    let mut app = assemble(settings, join(content)?, gpu?, has_particles);
+    let mut app = assemble(settings, join(content)?, gpu?);
     configure(app.insert_resource(WallClock::simulated()));
     Offscreen::new(app, size, seed)
 }
@@ -59,8 +48,7 @@ pub(super) fn join<T>(thread: JoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// Hanabi is slow to start, so it is left out where nothing can turn particles on.
-pub(super) fn assemble(settings: Settings, content: Content, gpu: OpenGpu, has_particles: bool) -> App {
+pub(super) fn assemble(settings: Settings, content: Content, gpu: OpenGpu) -> App {
     let mut app = App::new();
     app.insert_resource(settings)
         .insert_resource(content)
@@ -87,8 +75,5 @@ pub(super) fn assemble(settings: Settings, content: Content, gpu: OpenGpu, has_p
             BloomPlugin,
         ))
         .add_plugins((RainPlugin, writing::plugin, RainRenderPlugin, surface::plugin));
-    if has_particles {
-        app.add_plugins(particles::plugin);
-    }
     app
 }

@@ -1,6 +1,5 @@
 //! The `keep-awake` setting. Without it, the app holds off no screensaver, lock or sleep.
 
-use anyhow::anyhow;
 use bevy::{ecs::system::NonSendMarker, prelude::*, window::RawHandleWrapper, winit::WINIT_WINDOWS};
 
 use crate::{control::notice::Notice, platform, settings::Settings};
@@ -10,7 +9,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, (follow_setting.run_if(resource_changed::<Settings>), gate_screensaver));
 }
 
-/// Windows ties the request to the thread that made it.
+/// A non-send resource, because Windows ties the request to the thread that made it.
 #[derive(Default)]
 struct Inhibitor {
     is_wanted: bool,
@@ -37,7 +36,7 @@ fn follow_setting(
             Ok(granted) => inhibitor.granted = Some(granted),
             Err(cause) => {
                 warn!("keep-awake: {cause}");
-                notices.write(Notice::problem(&anyhow!("this desktop would not keep the display awake")));
+                notices.write(Notice::problem("this desktop would not keep the display awake"));
             }
         }
     }

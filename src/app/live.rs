@@ -64,19 +64,19 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
 
     let handover = Handover::take();
     let is_attended = !mode.is_unwatched() && handover.is_none();
-    let is_started_by_hand = is_attended || (mode == Mode::Wallpaper && handover.is_none());
-    if is_started_by_hand {
-        layers.look()?;
+    let checks_flags = is_attended || (mode == Mode::Wallpaper && handover.is_none());
+    if checks_flags {
+        layers.check_look()?;
     }
-    let is_strict = is_started_by_hand && io::stderr().is_terminal();
+    let is_strict = checks_flags && io::stderr().is_terminal();
     let from_flags = layers.resolve();
     handover.iter().for_each(|handover| handover.restore_layers(&mut layers));
-    let problem = match layers.reload().and_then(|()| layers.look()) {
+    let problem = match layers.reload().and_then(|()| layers.check_look()) {
         Err(error) if is_strict => return Err(error),
         loaded => loaded.err(),
     };
     let backend = match Backend::open(mode) {
-        // The window's going is what looked like a failure of the GPU.
+        // The host's window or the display has gone, which the last process took for a failure of the GPU.
         Err(_) if handover.is_some() && mode.is_unwatched() => return Ok(ExitCode::SUCCESS),
         opened => opened?,
     };
@@ -93,7 +93,7 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
 
     let opens_panel = matches!(mode, Mode::Settings(_));
     let is_windowed = !mode.is_unwatched() && (settings.windowed || size.is_some() || opens_panel);
-    let mut app = engine::assemble(settings, content, gpu, true);
+    let mut app = engine::assemble(settings, content, gpu);
     app.insert_resource(layers)
         .insert_resource(FieldSupply::new(launch.seed))
         .add_plugins(surface::display_plugin);
@@ -125,8 +125,7 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
         None if is_attended => greet(app.world_mut(), opens_panel, is_software, problem),
         None => {}
     }
-    app.run();
-    Ok(ExitCode::SUCCESS)
+    Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// What a mode draws in.
@@ -189,6 +188,6 @@ fn greet(world: &mut World, opens_panel: bool, is_software: bool, problem: Optio
     world.write_message_batch((!greeting.is_empty()).then(|| Notice::news(greeting)));
     if let Some(error) = problem {
         complain(format_args!("{error:#}"));
-        world.write_message(Notice::problem(&error));
+        world.write_message(Notice::from_error(&error));
     }
 }

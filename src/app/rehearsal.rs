@@ -21,7 +21,7 @@ pub fn rehearse(
     let flags = Overrides::taken_from(&settings, |setting| setting != Setting::preset());
     let settings = Layers::new(None, flags.clone()).resolve();
     let fonts = mode.scan_fonts();
-    engine::offscreen_with(true, settings, size, seed, |app| {
+    engine::offscreen(settings, size, seed, |app| {
         app.insert_resource(Layers::new(None, flags))
             .insert_resource(Waker::new(|| {}))
             .insert_resource(ReusesGlow)

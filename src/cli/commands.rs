@@ -6,7 +6,7 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bevy::{
     app::App,
     log::{Level, LogPlugin},
@@ -92,7 +92,7 @@ fn output_of(cli: &Cli) -> Result<String> {
         }
         Some(Command::Screensaver { command: Some(Setup::Uninstall), .. }) => desktop::uninstall_saver()?,
         Some(Command::Screensaver { command: None, after: Some(wait) }) => {
-            cli.layers().look()?;
+            cli.layers().check_look()?;
             app::watch_for_idleness(*wait, &cli.saver_arguments()).map(|()| String::new())?
         }
         Some(Command::Wallpaper { command: Some(Setup::Install) }) => {
@@ -126,6 +126,7 @@ fn output_of(cli: &Cli) -> Result<String> {
 
 /// The settings file to install with, if one is named.
 fn installed_config(cli: &Cli) -> Result<Option<&Path>> {
+    ensure!(cli.size.is_none() && cli.seed.is_none(), "what is installed takes no --size or --seed");
     cli.refuse_settings(|flags| {
         format!(
             "what is installed uses your saved settings, not {flags}; save them with `matrix-rain settings`"

@@ -39,7 +39,7 @@ fn flag(setting: &'static Setting) -> Arg {
         .help_heading(setting.group.to_string())
         .value_parser(move |text: &str| {
             let value = setting.parse_typed(text, ".".as_ref()).map_err(|cause| format!("{cause:#}"))?;
-            refuse_slip(setting, value)
+            refuse_misspelt_glyph_set(setting, value)
         });
     match setting.kind {
         Kind::Number(range) => flag.value_name(range.unit.placeholder()).allow_negative_numbers(true),
@@ -56,8 +56,8 @@ fn flag(setting: &'static Setting) -> Arg {
     }
 }
 
-/// In a file a slip for a set's name is only a warning, since one that was saved with it must still open.
-pub(super) fn refuse_slip(setting: &Setting, value: String) -> Result<String, String> {
+/// In a file it is only a warning, since a file that was saved with it must still open.
+pub(super) fn refuse_misspelt_glyph_set(setting: &Setting, value: String) -> Result<String, String> {
     let set = value.parse::<GlyphSet>().ok().filter(|_| matches!(setting.kind, Kind::Glyphs));
     set.and_then(|set| set.likely_slip()).map_or(Ok(value), Err)
 }

@@ -35,7 +35,7 @@ pub struct Cli {
     /// Size of the window or the export, in pixels: WxH, 720p, 1080p, 1440p, 4k or 8k
     #[arg(long, global = true, value_name = "WxH", value_parser = values::size)]
     pub size: Option<UVec2>,
-    /// The same seed gives the same rain [default: random]
+    /// The same seed gives the same rain [default: random, or 1 for bench]
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
     /// The settings file to use; render and bench read none without it
@@ -121,7 +121,7 @@ pub struct RenderArgs {
     /// The moment to start from
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::seconds, allow_negative_numbers = true)]
     pub at: Duration,
-    /// Length of the video, as in 90 or 1:30 [default: 10, 30 with --loop, 2 with --stinger]
+    /// Length of the video, as in 90, 1:30 or 5m [default: 10, 30 with --loop, 2 with --stinger]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_negative_numbers = true)]
     pub duration: Option<Duration>,
     /// Makes the frame after the last exactly the first

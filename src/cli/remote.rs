@@ -1,9 +1,9 @@
 //! The commands that act on a running rain.
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Error, Result, bail, ensure};
 use clap::{Args, Subcommand};
 
-use super::flags::refuse_slip;
+use super::flags::refuse_misspelt_glyph_set;
 use crate::{
     control::remote::{
         Call, Reply, Status,
@@ -100,12 +100,16 @@ pub fn run(command: &RemoteCommand) -> Result<String> {
 
 /// As a flag is checked. A path is relative to the caller, so it is made whole here.
 fn checked(pair: &[String]) -> Result<(String, String)> {
+    ensure!(
+        !pair[0].starts_with("--to"),
+        "put --to before the settings, as in `set --to window color amber`"
+    );
     let setting = Setting::find(&pair[0])?;
     let text = pair
         .get(1)
         .with_context(|| format!("{} needs a value, as in `set color amber speed 2`", setting.name()))?;
     let value = setting.parse_typed(text, ".".as_ref()).with_context(|| setting.name())?;
-    Ok((setting.name(), refuse_slip(setting, value).map_err(Error::msg)?))
+    Ok((setting.name(), refuse_misspelt_glyph_set(setting, value).map_err(Error::msg)?))
 }
 
 fn describe(Status { mode, pid, state, preset, fps, frames, surfaces }: &Status) -> String {

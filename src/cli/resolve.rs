@@ -68,7 +68,7 @@ impl Cli {
     pub(super) fn layers_with_file(&self) -> Result<Layers> {
         let mut layers = self.layers();
         layers.reload()?;
-        layers.look()?;
+        layers.check_look()?;
         Ok(layers)
     }
 
@@ -88,7 +88,7 @@ impl Cli {
 
     /// For a command that takes none. `instead` says what to do with them.
     pub(super) fn refuse_settings(&self, instead: impl FnOnce(String) -> String) -> Result<()> {
-        let flags = self.layers().flags_in_force().join(" ");
+        let flags = Layers::new(None, self.settings.values.clone()).flags_in_force().join(" ");
         if flags.is_empty() { Ok(()) } else { Err(anyhow!(instead(flags))) }
     }
 
@@ -114,7 +114,7 @@ impl Cli {
             Some(_) => self.layers_with_file()?,
             None => self.layers(),
         };
-        let settings = layers.look().map(|_| layers.resolve())?;
+        let settings = layers.check_look().map(|()| layers.resolve())?;
         Ok(if self.settings.reads_pipe {
             Settings { message: pipe::read_message(), ..settings }
         } else {

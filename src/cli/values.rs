@@ -4,8 +4,9 @@ use std::{path::PathBuf, time::Duration};
 
 use bevy::math::UVec2;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use jiff::SignedDuration;
 
-use crate::settings::spelling::expand_home;
+use crate::settings::paths::expand_home;
 
 const LONGEST_SECONDS: f64 = 86_400.0;
 const NAMED_SIZES: [(&str, u32); 5] =
@@ -35,10 +36,11 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     };
     (parts.filter(is_clock_time))
         .map(|parts| parts.iter().fold(0.0, |total, part| total * 60.0 + part))
+        .or_else(|| text.trim().parse().ok().map(|length: SignedDuration| length.as_secs_f64()))
         .filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds))
         .map(|seconds: f64| Duration::from_secs_f64(seconds.abs()))
         .ok_or_else(|| {
-            format!("give a number of seconds from 0 to {LONGEST_SECONDS}, or minutes and seconds as in 1:30")
+            format!("give a number of seconds from 0 to {LONGEST_SECONDS}, or a length such as 1:30 or 5m")
         })
 }
 
@@ -73,9 +75,15 @@ mod tests {
 
     #[test]
     fn a_length_is_seconds_or_a_clock_time() {
-        for (text, expected) in
-            [("90", 90.0), ("2.5s", 2.5), ("1:30", 90.0), ("01:00:02.5", 3602.5), ("90:00", 5400.0)]
-        {
+        for (text, expected) in [
+            ("90", 90.0),
+            ("2.5s", 2.5),
+            ("1:30", 90.0),
+            ("01:00:02.5", 3602.5),
+            ("90:00", 5400.0),
+            ("5m", 300.0),
+            ("1m30s", 90.0),
+        ] {
             assert_eq!(seconds(text), Ok(Duration::from_secs_f64(expected)));
         }
         for text in ["1:60", "1.5:00", "-0:30", "1:", "1:1:1:1", "25:00:00", "nan"] {

@@ -17,7 +17,7 @@ use super::{
 };
 
 pub const BLANK_TILE: u16 = 0;
-/// With this many, the texture is 5376 pixels a side.
+/// Past this many, letters are forgotten. The texture is then about 5300 pixels a side.
 pub(super) const MAX_TILES: usize = 3000;
 
 /// The most that a falling glyph's ink may cover, in cells.

@@ -97,7 +97,10 @@ impl Fonts {
         if undrawn.is_empty() {
             return layout;
         }
+        // A search opens every installed family, and they need not stay open.
+        let in_use = self.context.source_cache.clone();
         undrawn.into_iter().for_each(|character| self.search_for(character));
+        self.context.source_cache = in_use;
         text.retain(|character| !self.missing.contains(&character));
         stack.extend(self.found.iter().cloned().map(named));
         self.lay_out(&text, stack)

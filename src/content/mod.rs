@@ -17,7 +17,7 @@ use crate::settings::{
     Settings,
     countdown::Countdown,
     glyph_set::{GlyphSet, MAX_GLYPHS},
-    kind::PLACEHOLDERS,
+    text::COUNTDOWN,
 };
 use atlas::{Atlas, BLANK_TILE, MAX_TILES};
 use fonts::Fonts;
@@ -90,7 +90,7 @@ impl Content {
             glyphs.is_font_special && settings.glyphs == GlyphSet::default() && text.trim().is_empty();
         let advice = "this font has few of the usual glyphs; to rain its own, set glyphs = \"font\"";
         let rain: String = settings.glyphs.characters().iter().collect();
-        let has_no_end = settings.title.contains(PLACEHOLDERS[2]) && settings.countdown == Countdown::None;
+        let has_no_end = settings.title.contains(COUNTDOWN) && settings.countdown == Countdown::None;
         let no_end = "{countdown} stays at 0:00 until countdown is set, as to 5m";
         [
             glyphs.left_out(&text, &rain),

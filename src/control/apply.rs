@@ -2,14 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::{ControlSystems, Request, notice::Notice};
+use super::{ControlSystems, Request, load, notice::Notice};
 use crate::{
-    content::Content,
     rain::clock::RainClock,
     render::ShowFadeTimes,
     settings::{change::Change, layers::Layers},
     surface::window::WindowPlan,
-    writing::playlist::PipedLine,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -27,8 +25,6 @@ fn carry_out(
     mut clock: ResMut<RainClock>,
     mut fade_times: ResMut<ShowFadeTimes>,
     mut plan: Option<ResMut<WindowPlan>>,
-    mut piped: ResMut<PipedLine>,
-    mut content: ResMut<Content>,
     mut notices: MessageWriter<Notice>,
 ) {
     for request in requests.read() {
@@ -42,12 +38,9 @@ fn carry_out(
                     }));
                     commands.write_message(Applied(change.clone()));
                 }
-                Err(error) => _ = notices.write(Notice::problem(&error)),
+                Err(error) => _ = notices.write(Notice::from_error(&error)),
             },
-            Request::Spell(line) => {
-                notices.write_batch(content.glyphs.left_out(line, "").map(Notice::warning));
-                piped.0 = Some(line.clone());
-            }
+            Request::Spell(line) => commands.run_system_cached_with(load::spell, line.clone()),
             Request::TogglePause => clock.paused ^= true,
             Request::SetPaused(is_paused) => clock.paused = *is_paused,
             Request::ToggleFadeTimes => fade_times.0 ^= true,

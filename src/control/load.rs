@@ -8,6 +8,7 @@ use crate::{
     content::{Content, with_content_of},
     settings::{Settings, change::Change, layers::Layers},
     surface::window::WindowPlan,
+    writing::playlist::PipedLine,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -23,15 +24,18 @@ pub struct Loader {
     pub is_busy: bool,
     /// A load has ended since the layers were last resolved.
     has_news: bool,
-    loaded: Needs,
+    loaded: ContentKey,
     warnings: Vec<String>,
 }
 
 /// The settings that [`Content`] and its warnings depend on.
 #[derive(PartialEq)]
-struct Needs([String; 6], bool);
+struct ContentKey {
+    texts: [String; 6],
+    is_picture_on_light: bool,
+}
 
-impl Needs {
+impl ContentKey {
     fn of(settings: &Settings) -> Self {
         let Settings { glyphs, font, picture, message, title, countdown, background, .. } = settings;
         let texts = [
@@ -42,25 +46,25 @@ impl Needs {
             title.clone(),
             countdown.to_string(),
         ];
-        Self(texts, background.is_light() && !picture.is_empty())
+        Self { texts, is_picture_on_light: background.is_light() && !picture.is_empty() }
     }
 }
 
 struct Loaded {
     content: Content,
-    needs: Needs,
+    key: ContentKey,
     warnings: Vec<String>,
     error: Option<String>,
 }
 
 impl Loader {
     fn new() -> Self {
-        let loaded = Needs::of(&Settings::default());
+        let loaded = ContentKey::of(&Settings::default());
         Self { error: None, is_busy: false, has_news: false, loaded, warnings: Vec::new() }
     }
 
     fn has(&self, settings: &Settings) -> bool {
-        self.loaded == Needs::of(settings)
+        self.loaded == ContentKey::of(settings)
     }
 }
 
@@ -68,24 +72,24 @@ impl Loader {
 fn prepare(content: &Content, current: &Settings, wanted: Settings) -> impl FnOnce() -> Loaded + use<> {
     let (mut content, current) = (content.clone(), current.clone());
     move || {
-        let (needs, error) =
-            (Needs::of(&wanted), content.update(&wanted).err().map(|error| format!("{error:#}")));
+        let (key, error) =
+            (ContentKey::of(&wanted), content.update(&wanted).err().map(|error| format!("{error:#}")));
         let usable = if error.is_some() { with_content_of(current, wanted) } else { wanted };
         content.prepare_letters(&usable);
-        Loaded { warnings: content.warnings(&usable), content, needs, error }
+        Loaded { warnings: content.warnings(&usable), content, key, error }
     }
 }
 
 impl Loaded {
     /// Returns the warnings that are new.
     fn put_in_force(self, world: &mut World) -> Vec<String> {
-        let Self { content, needs, warnings, error } = self;
+        let Self { content, key, warnings, error } = self;
         let mut loader = world.resource_mut::<Loader>();
         let new: Vec<_> =
             warnings.iter().filter(|warning| !loader.warnings.contains(warning)).cloned().collect();
         let new_error = error.clone().filter(|_| error != loader.error);
-        (loader.loaded, loader.warnings, loader.error, loader.has_news) = (needs, warnings, error, true);
-        world.write_message_batch(new.iter().chain(&new_error).map(Notice::warning));
+        (loader.loaded, loader.warnings, loader.error, loader.has_news) = (key, warnings, error, true);
+        world.write_message_batch(new.iter().chain(&new_error).map(Notice::problem));
         world.insert_resource(content);
         new
     }
@@ -122,6 +126,30 @@ pub fn request_if_usable(
     });
 }
 
+/// Shows a line from a pipe, once its letters are drawn.
+pub(super) fn spell(
+    In(line): In<String>,
+    content: Res<Content>,
+    settings: Res<Settings>,
+    background: Res<Background>,
+) {
+    let (mut copy, edition) = (content.clone(), content.glyphs.edition);
+    let wanted = Settings { message: line.clone(), ..settings.clone() };
+    let work = move || {
+        copy.prepare_letters(&wanted);
+        (copy.glyphs.left_out(&line, ""), copy.glyphs, line)
+    };
+    background.run(work, move |(warning, glyphs, line), world| {
+        let mut content = world.resource_mut::<Content>();
+        // A new font may have come meanwhile.
+        if content.glyphs.edition == edition {
+            content.glyphs = glyphs;
+        }
+        world.write_message_batch(warning.map(Notice::problem));
+        world.insert_resource(PipedLine(Some(line)));
+    });
+}
+
 fn resolve_layers(
     layers: Res<Layers>,
     mut settings: ResMut<Settings>,
@@ -154,7 +182,7 @@ fn resolve_layers(
 fn finish_loading(loaded: Loaded, world: &mut World) {
     let mut loader = world.resource_mut::<Loader>();
     (loader.is_busy, loader.has_news) = (false, true);
-    if loaded.needs == Needs::of(&world.resource::<Layers>().resolve()) {
+    if loaded.key == ContentKey::of(&world.resource::<Layers>().resolve()) {
         loaded.put_in_force(world);
     }
 }

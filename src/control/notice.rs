@@ -27,11 +27,11 @@ impl Notice {
         Self { text: text.into(), kind: NoticeKind::News }
     }
 
-    pub fn warning(text: impl Into<String>) -> Self {
+    pub fn problem(text: impl Into<String>) -> Self {
         Self { text: text.into(), kind: NoticeKind::Problem }
     }
 
-    pub fn problem(cause: &anyhow::Error) -> Self {
-        Self::warning(format!("{cause:#}"))
+    pub fn from_error(cause: &anyhow::Error) -> Self {
+        Self::problem(format!("{cause:#}"))
     }
 }

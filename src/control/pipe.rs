@@ -1,9 +1,7 @@
 //! `--message -`: lines from standard input.
 
 use std::{
-    collections::VecDeque,
     io::{self, BufRead, Read},
-    sync::{Arc, Condvar, Mutex},
     thread,
     time::Duration,
 };
@@ -12,7 +10,7 @@ use bevy::prelude::*;
 
 use super::{Request, background::Background};
 use crate::{
-    settings::kind::{MAX_MESSAGE_CHARS, plain_lines},
+    settings::text::{MAX_MESSAGE_CHARS, plain_lines},
     writing::playlist::SWEEP_SECONDS,
 };
 
@@ -30,22 +28,18 @@ pub fn plugin(app: &mut App) {
 }
 
 fn follow_input(world: &World) {
-    let waiting = Arc::new((Mutex::new(VecDeque::new()), Condvar::new()));
-    let (background, filled) = (world.resource::<Background>().clone(), waiting.clone());
+    let (sender, waiting) = crossbeam_channel::bounded(MOST_WAITING);
+    let (background, oldest) = (world.resource::<Background>().clone(), waiting.clone());
     thread::spawn(move || {
         for line in lines_of(io::stdin().lock()) {
-            let Ok(mut queue) = filled.0.lock() else { return };
-            if queue.len() == MOST_WAITING {
-                queue.pop_front();
+            if sender.is_full() {
+                _ = oldest.try_recv();
             }
-            queue.push_back(line);
-            filled.1.notify_one();
+            _ = sender.send(line);
         }
     });
     thread::spawn(move || {
-        let next =
-            || waiting.1.wait_while(waiting.0.lock().ok()?, |queue| queue.is_empty()).ok()?.pop_front();
-        while next().is_some_and(|line| background.request(Request::Spell(line))) {
+        while waiting.recv().is_ok_and(|line| background.request(Request::Spell(line))) {
             thread::sleep(Duration::from_secs_f32(SWEEP_SECONDS) + LEAST_HOLD);
         }
     });

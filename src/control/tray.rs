@@ -59,7 +59,6 @@ pub fn plugin(app: &mut App) {
         _ = show_icon(&updates).inspect_err(|error| warn!("there is no tray icon: {error:#}"));
         _ = ending.send(());
     });
-    // A click ticks or clears an item, so the menu is made anew even if the request changed nothing.
     let is_due = resource_changed::<Settings>.or_eager(on_message::<Request>);
     app.insert_resource(Tray { states, ended })
         .add_systems(Update, update_menu.run_if(is_due).after(ControlSystems::Resolve));
@@ -72,6 +71,7 @@ struct Tray {
     ended: Receiver<()>,
 }
 
+#[derive(Clone, PartialEq)]
 struct MenuState {
     is_paused: bool,
     look: LookName,
@@ -92,10 +92,25 @@ impl Drop for Tray {
     }
 }
 
-fn update_menu(tray: Res<Tray>, clock: Res<RainClock>, settings: Res<Settings>, layers: Res<Layers>) {
-    let mut looks = layers.looks.names();
-    looks.retain(|name| layers.looks.own(name).is_none_or(|own| own.values.is_ok()));
-    _ = tray.states.send(Some(MenuState { is_paused: clock.paused, look: settings.preset.clone(), looks }));
+fn update_menu(
+    tray: Res<Tray>,
+    clock: Res<RainClock>,
+    settings: Res<Settings>,
+    layers: Res<Layers>,
+    mut requests: MessageReader<Request>,
+    mut shown: Local<Option<MenuState>>,
+) {
+    let state = Some(MenuState {
+        is_paused: clock.paused,
+        look: settings.preset.clone(),
+        looks: layers.looks.usable_names(),
+    });
+    // A click on the look in force changes nothing, but clears its tick.
+    let is_choice = |request: &&Request| matches!(request, Request::Change(Change::Set { name, .. }) if *name == Setting::preset().name());
+    if requests.read().filter(is_choice).count() > 0 || *shown != state {
+        shown.clone_from(&state);
+        _ = tray.states.send(state);
+    }
 }
 
 fn show_icon(updates: &Receiver<Option<MenuState>>) -> Result<()> {

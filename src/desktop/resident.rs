@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::{InUse, system::autostart};
 use crate::{
@@ -31,12 +31,14 @@ pub fn install(role: Role, words: &[&str], config: Option<&Path>) -> Result<Stri
     let (mut child, started) =
         (platform::detach(&mut command).spawn().context("cannot start it")?, Instant::now());
     while client::find(role).is_none() {
-        let words = arguments.join(" ".as_ref());
-        ensure!(
-            child.try_wait()?.is_none() && started.elapsed() < START_PATIENCE,
-            "it did not start, so nothing was installed; to see why, run `matrix-rain {}`",
-            words.display()
-        );
+        if child.try_wait()?.is_some() || started.elapsed() >= START_PATIENCE {
+            _ = child.kill().and_then(|()| child.wait());
+            let words = arguments.join(" ".as_ref());
+            bail!(
+                "it did not start, so nothing was installed; to see why, run `matrix-rain {}`",
+                words.display()
+            );
+        }
         thread::sleep(START_POLL);
     }
     // Or it would linger as a zombie for as long as the panel that started it.

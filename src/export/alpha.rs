@@ -13,7 +13,8 @@ pub fn ground_for(background: Solid) -> Solid {
 }
 
 /// Takes a pixel's greatest difference from the `ground` as its alpha, and deepens its color to match.
-/// Where the frame's own alpha is more, as behind text, that holds. Laid over the ground that gives the picture back, and elsewhere it leaves no fringe.
+/// Laid over that ground it gives the picture back, and elsewhere it leaves no fringe. Where the frame's own
+/// alpha is higher, as behind text, that is kept.
 pub fn lift(frame: &mut RgbaImage, ground: Solid) {
     // Against black this changes nothing, and against white it inverts.
     let flip = |channel: u8| channel ^ ground.0[0];

@@ -43,6 +43,11 @@ pub fn find_encoder(codec: Codec) -> Result<Encoder> {
     let listed = ffmpeg("-encoders")
         .output()
         .map_err(|cause| anyhow!("video needs ffmpeg, which did not start ({cause}). {advice}"))?;
+    ensure!(
+        listed.status.success(),
+        "ffmpeg does not run: {}",
+        String::from_utf8_lossy(&listed.stderr).trim()
+    );
     let listed = String::from_utf8_lossy(&listed.stdout);
     let is_listed = |name: &&&str| listed.lines().any(|line| line.split_whitespace().nth(1) == Some(**name));
     let name = codec.encoders().iter().find(is_listed).with_context(|| {
@@ -145,8 +150,10 @@ fn run(command: &mut Command, mut frames: impl Iterator<Item = RgbaImage>) -> Re
     };
     let complaints = complaints.join().unwrap_or_default();
     // Libraries and wrappers print harmless warnings there too, without ffmpeg's tags.
-    let has_erred = complaints.contains("[error]") || complaints.contains("[fatal]");
-    let gist = complaints.lines().take(4).collect::<Vec<_>>().join("; ");
+    let is_error = |line: &str| line.contains("[error]") || line.contains("[fatal]");
+    let has_erred = complaints.lines().any(is_error);
+    let gist =
+        complaints.lines().filter(|line| !has_erred || is_error(line)).take(4).collect::<Vec<_>>().join("; ");
     ensure!(status.success() && fed.is_ok() && !has_erred, "ffmpeg failed ({status}): {gist}");
     Ok(())
 }

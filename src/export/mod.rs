@@ -26,7 +26,7 @@ use crate::{
     app,
     content::Content,
     platform::{
-        files::png_bytes,
+        media::png_bytes,
         terminal::{complain, tell},
     },
     rain::{clock::RainClock, opening::Outro},

@@ -103,7 +103,8 @@ impl Plan {
             );
             (settings.intro, outro) = (last as f32 / 2.0, Some(last / 2.0));
         } else if let Some(outro) = outro {
-            let needed = outro + (f64::from(settings.intro) - start).max(0.0);
+            // To the millisecond, since the intro is an `f32`.
+            let needed = ((outro + (f64::from(settings.intro) - start).max(0.0)) * 1000.0).round() / 1000.0;
             ensure!(
                 needed <= asked,
                 "the outro would begin before the rain has arrived; it needs --duration {needed} or more"
@@ -131,8 +132,9 @@ impl Plan {
             );
             let needed = Playlist::new(&settings, None).seconds();
             ensure!(
-                seconds >= needed,
-                "this loop is too short for its message; it needs --duration {needed} or more"
+                asked >= needed,
+                "this loop is too short for its message; it needs --duration {} or more",
+                needed.ceil()
             );
         }
         let frames = if format == Format::Still { 1 } else { frames };

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::{TempDir, TempPath};
 
 use super::{
@@ -44,13 +44,21 @@ impl Staging {
         self.0.path().join(file.to_string())
     }
 
-    /// Returns a notice if frames of an earlier sequence now lie beside the new ones.
-    pub fn publish(self, plan: &Plan) -> Result<Option<String>> {
+    /// Returns a notice if it replaced part of an earlier sequence, whose other frames remain.
+    pub fn publish(mut self, plan: &Plan) -> Result<Option<String>> {
+        let named = self.name_files(plan);
+        // They may have taken hours.
+        self.0.disable_cleanup(named.is_err());
+        named.map_err(|error| anyhow!("{error:#}\nWhat was rendered is kept in {}", self.0.path().display()))
+    }
+
+    fn name_files(&self, plan: &Plan) -> Result<Option<String>> {
         // Another program may have made one of the files meanwhile.
         Self::check(plan)?;
         let replaces_any = (0..plan.file_count()).any(|file| plan.path_of(file).exists());
         for file in 0..plan.file_count() {
-            let (draft, path) = (TempPath::try_from_path(self.path_of(file))?, plan.path_of(file));
+            let (mut draft, path) = (TempPath::try_from_path(self.path_of(file))?, plan.path_of(file));
+            draft.disable_cleanup(true);
             let target = follow_links(&path)?;
             if path.is_symlink() && target.parent() != self.0.path().parent() {
                 // One frame's link may lead to another disk.

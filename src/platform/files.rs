@@ -7,28 +7,6 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use image::{DynamicImage, ImageFormat};
-
-/// A folder of the user's for what the program makes.
-#[derive(Clone, Copy)]
-pub enum Library {
-    Pictures,
-    Videos,
-}
-
-impl Library {
-    /// A path in it that is named for this moment.
-    pub fn new_path(self, extension: &str) -> Result<PathBuf> {
-        let (known, usual_name) = match self {
-            Self::Pictures => (dirs::picture_dir(), "Pictures"),
-            Self::Videos => (dirs::video_dir(), "Videos"),
-        };
-        let folder =
-            known.or_else(|| Some(dirs::home_dir()?.join(usual_name))).context("there is no home folder")?;
-        let moment = jiff::ZonedDateTime::now().strftime("%Y%m%d-%H%M%S%.3f").to_string();
-        Ok(folder.join(format!("matrix-rain-{moment}.{extension}")))
-    }
-}
 
 /// Reads a plain file of at most `limit` bytes.
 pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
@@ -75,11 +53,4 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Encoded in memory, because a buffered writer would swallow a full disk's last error.
-pub fn png_bytes(image: &DynamicImage) -> Result<Vec<u8>> {
-    let mut png = io::Cursor::new(Vec::new());
-    image.write_to(&mut png, ImageFormat::Png)?;
-    Ok(png.into_inner())
 }

@@ -2,13 +2,15 @@
 
 pub mod backdrop;
 pub mod files;
+pub mod media;
+pub mod polled_flag;
 pub mod sole_instance;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 #[cfg_attr(not(windows), path = "unix/mod.rs")]
 mod system;
 pub mod terminal;
 
-use std::{io, path::Path, process::Command};
+use std::{env, fs, io, path::Path, process::Command};
 
 pub use system::*;
 
@@ -29,6 +31,12 @@ pub fn as_own_program(path: &Path) -> Command {
     command
 }
 
+/// What the process before this one left for it, if there was one.
+pub fn take_note() -> Option<Vec<u8>> {
+    let path = env::var_os(NOTE_VARIABLE)?;
+    fs::read(&path).ok().inspect(|_| _ = fs::remove_file(path))
+}
+
 pub fn ffmpeg() -> Command {
     let mut command = Command::new("ffmpeg");
     hide_console(&mut command);
@@ -37,7 +45,13 @@ pub fn ffmpeg() -> Command {
 
 /// Tells one display from another, in a file's name.
 pub fn display_tag() -> String {
-    display_name().chars().filter(char::is_ascii_alphanumeric).collect()
+    tag_of(&display_name())
+}
+
+fn tag_of(display: &str) -> String {
+    // In X11, `:1` and `:1.0` are one screen.
+    let display = display.strip_suffix(".0").unwrap_or(display).replace('.', "_");
+    display.chars().filter(|&character| character.is_ascii_alphanumeric() || character == '_').collect()
 }
 
 /// The window of another program to draw in.
@@ -45,4 +59,17 @@ pub fn display_tag() -> String {
 pub enum HostWindow {
     Root,
     Id(u64),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_display_has_one_tag_of_its_own() {
+        assert_eq!(
+            [":1", ":1.0", ":10", ":1.1", ":11", "wayland-1"].map(tag_of),
+            ["1", "1", "10", "1_1", "11", "wayland1"]
+        );
+    }
 }

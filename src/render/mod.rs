@@ -13,13 +13,15 @@ mod fade_times;
 mod glow;
 pub mod gpu;
 mod instance;
+mod late_plugin;
 mod look;
 mod occlusion;
 mod packing;
-pub mod particles;
+mod particles;
 mod passes;
 mod pipelines;
 pub mod progress;
+mod scene_format;
 mod stale_view_targets;
 pub mod steady;
 mod texture;
@@ -47,8 +49,9 @@ impl Plugin for RainRenderPlugin {
                 extract::plugin,
                 texture::plugin,
             ))
-            .add_plugins((pipelines::plugin, passes::plugin, progress::plugin, steady::plugin))
-            .add_plugins(stale_view_targets::plugin);
+            .add_plugins((scene_format::plugin, pipelines::plugin, passes::plugin, progress::plugin))
+            // In this order, so that Hanabi never finds a steady frame's schedules in place of the engine's.
+            .add_plugins((stale_view_targets::plugin, particles::plugin, steady::plugin));
     }
 }
 

@@ -90,9 +90,12 @@ fn finish(painter: &Painter, recorder: &mut Recorder) -> Option<()> {
     let (pipeline, glow) =
         (pipelines.finish?, painter.targets.get(view.glow_camera.unwrap_or(view.camera)).ok()?);
     let textures = [scene.main_texture_view(), glow.main_texture_view()];
-    painter.pass(recorder, "finish", output_of(scene)?, textures, |pass| {
-        painter.draw(pass, pipeline, 0..3, 0..1)
-    })
+    let mut target = output_of(scene)?;
+    if painter.cache.get_render_pipeline(pipeline).is_some() {
+        // It writes every pixel, and to clear them first would cost as much again.
+        target.ops.load = LoadOp::DontCare(default());
+    }
+    painter.pass(recorder, "finish", target, textures, |pass| painter.draw(pass, pipeline, 0..3, 0..1))
 }
 
 fn output_of(scene: &ViewTarget) -> Option<RenderPassColorAttachment<'_>> {

@@ -11,6 +11,7 @@ use bevy::{
     },
 };
 
+use super::extract::{FrameData, extract_views};
 use crate::content::{
     Content,
     atlas::{Atlas, TILE},
@@ -18,7 +19,10 @@ use crate::content::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.sub_app_mut(RenderApp).init_resource::<Textures>().add_systems(ExtractSchedule, upload_content);
+    let is_in_sight = |frame: Res<FrameData>| !frame.views.is_empty();
+    app.sub_app_mut(RenderApp)
+        .init_resource::<Textures>()
+        .add_systems(ExtractSchedule, upload_content.after(extract_views).run_if(is_in_sight));
 }
 
 #[derive(Resource, Default)]

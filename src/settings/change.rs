@@ -37,12 +37,7 @@ pub enum Change {
     /// Drafts the default look. Content and System settings stay.
     DraftDefaults,
     CancelDraft,
-    /// Shows the draft of a panel in another process. Once that is saved, it stays as edits.
-    MirrorDraft {
-        draft: Overrides,
-        is_reset: bool,
-        is_saved: bool,
-    },
+    MirrorDraft(MirroredDraft),
     /// Copies this file to the user's looks, and chooses it.
     ImportLook {
         path: PathBuf,
@@ -54,6 +49,14 @@ pub enum Change {
     },
     /// The file or a look has changed on disk.
     Reload,
+}
+
+/// The draft of a panel in another process. Once that is saved, it stays as edits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MirroredDraft {
+    pub draft: Overrides,
+    pub is_reset: bool,
+    pub is_saved: bool,
 }
 
 impl Change {
@@ -80,7 +83,7 @@ impl Layers {
                 (self.draft, self.draft_is_reset) = Default::default();
                 return Ok(None);
             }
-            Change::MirrorDraft { draft, is_reset, is_saved } => {
+            Change::MirrorDraft(MirroredDraft { draft, is_reset, is_saved }) => {
                 self.reload_looks();
                 (self.draft, self.draft_is_reset) = (draft.clone(), *is_reset);
                 if *is_saved {
@@ -115,7 +118,7 @@ impl Layers {
             Change::SaveAs { name } => self.save_as(name).context("not saved")?,
             Change::Reload => {
                 self.reload()?;
-                self.look()?;
+                self.check_look()?;
                 // Our own Save changes the file too.
                 return Ok((self.resolve() != now).then(|| "Settings reloaded".into()));
             }
@@ -132,10 +135,8 @@ impl Layers {
         Ok(format!("Density {} of {MAX_DENSITY}", self.set("density", level.clamp(1, MAX_DENSITY))?))
     }
 
-    /// Passes over looks whose files are broken.
     fn step_look(&mut self, now: &Settings, step: isize) -> Result<String> {
-        let mut names = self.looks.names();
-        names.retain(|name| self.looks.values(name).is_ok());
+        let names = self.looks.usable_names();
         let current = names.iter().position(|name| *name == now.preset).unwrap_or(0);
         let next = (current as isize + step)
             .checked_rem_euclid(names.len() as isize)

@@ -14,7 +14,7 @@ impl FrameRate {
     /// `fps` is above zero. One that is an NTSC rate to two places, such as 23.98, is that rate.
     pub fn new(fps: f64) -> Self {
         let nominal = (fps * 1.001).round();
-        let is_ntsc = fps != nominal && (fps - nominal / 1.001).abs() < 0.005;
+        let is_ntsc = nominal > 1.0 && fps != nominal && (fps - nominal / 1.001).abs() < 0.005;
         match is_ntsc {
             true => Self { frames: nominal as u32 * 1000, seconds: 1001 },
             false => Self { frames: (fps * 1000.0).round() as u32, seconds: 1000 },

@@ -8,10 +8,9 @@ use super::{
     palette::{MAX_COLORS, Palette},
     range::{Range, Spacing, Unit},
     spelling::{compose, did_you_mean, standard_word, switch_word},
+    text::{MAX_MESSAGE_CHARS, lower_placeholders, tidy_message},
 };
 
-pub const MAX_MESSAGE_CHARS: usize = 500;
-pub const PLACEHOLDERS: [&str; 3] = ["{clock}", "{date}", "{countdown}"];
 pub const BACKSLASH_ADVICE: &str =
     r"a backslash in double quotes is an escape; put a Windows path in single quotes: 'C:\folder\file'";
 
@@ -113,29 +112,4 @@ impl Kind {
             }
         }
     }
-}
-
-/// The lines that have any words, with no terminal color codes or other controls, and single spaces.
-pub fn plain_lines(text: &str) -> Vec<String> {
-    let text = compose(&anstream::adapter::strip_str(text).to_string())
-        .replace(|c: char| c.is_control() && !c.is_whitespace(), "");
-    text.lines()
-        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
-        .filter(|line| !line.is_empty())
-        .collect()
-}
-
-fn lower_placeholders(mut title: String) -> String {
-    let lower = title.to_ascii_lowercase();
-    for (start, name) in PLACEHOLDERS.iter().flat_map(|name| lower.match_indices(name)) {
-        title.replace_range(start..start + name.len(), name);
-    }
-    title
-}
-
-fn tidy_message(text: &str) -> Result<String> {
-    let message = plain_lines(&text.replace("\\n", "\n")).join("\n");
-    let length = message.chars().count();
-    ensure!(length <= MAX_MESSAGE_CHARS, "{length} characters is over the limit of {MAX_MESSAGE_CHARS}");
-    Ok(message)
 }

@@ -47,15 +47,21 @@ impl Layers {
     }
 
     /// What the look in force sets. With no `preset` anywhere that is nothing, whatever looks exist.
-    pub fn look(&self) -> Result<Overrides> {
+    pub(super) fn look(&self) -> Result<Overrides> {
         let (preset, flags) = (Setting::preset(), self.live_flags());
         let named =
             [&self.draft, &self.edits, &flags, &self.file].into_iter().find_map(|layer| layer.get(preset));
-        let Some(name) = named else { return Ok(Overrides::default()) };
-        let values = self.looks.values(&name.parse()?);
+        named.map_or(Ok(Overrides::default()), |name| self.looks.values(&name.parse()?))
+    }
+
+    /// Fails if the look in force is missing or broken. If the file names it, the error says on which line.
+    pub fn check_look(&self) -> Result<()> {
+        let checked = self.look().map(drop);
         match &self.path {
-            Some(path) if !self.is_look_chosen() => values.with_context(|| file::place_of(preset, path)),
-            _ => values,
+            Some(path) if !self.is_look_chosen() => {
+                checked.with_context(|| file::place_of(Setting::preset(), path))
+            }
+            _ => checked,
         }
     }
 
@@ -65,7 +71,7 @@ impl Layers {
     }
 
     /// Reads the file and the looks again. What changed in the file is the user's latest word, so
-    /// it beats edits. A broken file changes nothing.
+    /// it beats edits. A broken file leaves the file's values as they were.
     pub fn reload(&mut self) -> Result<()> {
         self.reload_looks();
         let file = self.path.as_deref().map(file::load).transpose()?.unwrap_or_default();
@@ -88,6 +94,10 @@ impl Layers {
         let is_undone = self.undone_by(setting, text)?;
         self.edits.remove_where(&is_undone);
         self.draft.remove_where(&is_undone);
+        if self.draft.has(Setting::preset()) {
+            // A drafted look would hide the edit.
+            self.draft.set(setting, text)?;
+        }
         self.edits.set(setting, text)
     }
 

@@ -107,6 +107,12 @@ impl Looks {
         self.0.get(name)
     }
 
+    /// Without the looks whose files are broken.
+    pub fn usable_names(&self) -> Vec<LookName> {
+        let is_usable = |name: &LookName| self.own(name).is_none_or(|own| own.values.is_ok());
+        self.names().into_iter().filter(is_usable).collect()
+    }
+
     /// The built-in names in their order, then the user's others.
     pub fn names(&self) -> Vec<LookName> {
         let own = self.0.keys().filter(|name| name.0.parse::<Preset>().is_err()).cloned();

@@ -15,12 +15,14 @@ pub mod manual;
 pub mod overrides;
 pub mod paint;
 pub mod palette;
+pub mod paths;
 mod presets;
 pub mod range;
 pub mod save;
 pub mod spelling;
 mod syntax;
 mod table;
+pub mod text;
 
 use std::path::Path;
 
@@ -29,7 +31,8 @@ use strum::{Display, VariantArray};
 
 use kind::Kind;
 use label::Label;
-use spelling::{anchor, did_you_mean, names_file};
+use paths::{absolute_from, names_file};
+use spelling::did_you_mean;
 pub use table::{MAX_DENSITY, SETTINGS, Settings};
 
 /// One row of the table. Values travel as text, so flags, the file and the panel share one parser.
@@ -104,7 +107,7 @@ impl Setting {
             Kind::Font => names_file(&value, folder),
             _ => false,
         };
-        if is_path { anchor(&value, folder) } else { Ok(value) }
+        if is_path { absolute_from(&value, folder) } else { Ok(value) }
     }
 
     /// Checks a value and returns its standard spelling.

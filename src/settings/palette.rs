@@ -8,7 +8,7 @@ use super::paint::{Paint, Solid};
 
 pub const MAX_COLORS: usize = 8;
 
-/// Once round the hues, with blue and violet as light as the rest can be seen.
+/// Once round the hues. Blue and violet are lightened, so that they show on black.
 const RAINBOW: [[u8; 3]; 7] =
     [[255, 30, 40], [255, 140, 0], [255, 240, 0], [0, 255, 70], [0, 230, 255], [40, 90, 255], [225, 40, 255]];
 
@@ -45,13 +45,13 @@ impl FromStr for Palette {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        // A comma within `rgb(...)` parts nothing.
+        // A comma within `rgb(...)` does not separate colors.
         let mut depth = 0;
-        let parts_colors = |character| {
+        let is_separator = |character| {
             depth += i32::from(character == '(') - i32::from(character == ')');
             character == ',' && depth == 0
         };
-        let words: Vec<&str> = text.trim().split_terminator(parts_colors).map(str::trim).collect();
+        let words: Vec<&str> = text.trim().split_terminator(is_separator).map(str::trim).collect();
         match words[..] {
             _ if words.is_empty() || words.contains(&"") => {
                 Err("a color is missing; write one, or a list like red,white,blue".into())

@@ -26,7 +26,8 @@ impl Preset {
             Self::Paper => paper(),
             Self::Rainbow => rainbow(),
         };
-        Overrides::taken_from(&settings, |setting| (setting.get)(&settings) != setting.default_value())
+        let defaults = Settings::default();
+        Overrides::taken_from(&settings, |setting| (setting.get)(&settings) != (setting.get)(&defaults))
     }
 }
 

@@ -68,7 +68,6 @@ impl Unit {
     pub(super) fn suffix(self) -> &'static str {
         match self {
             Self::FramesPerSecond => " a second",
-            Self::PerSecond => "/s",
             Self::Times => "×",
             Self::Seconds => " s",
             _ => self.symbol(),
@@ -81,7 +80,8 @@ impl Unit {
             Self::Times => "x",
             Self::Seconds => "s",
             Self::Degrees => "°",
-            Self::FramesPerSecond | Self::Level | Self::Cells | Self::PerSecond => "",
+            Self::PerSecond => "/s",
+            Self::FramesPerSecond | Self::Level | Self::Cells => "",
         }
     }
 }

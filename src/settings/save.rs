@@ -18,9 +18,6 @@ use super::{
 };
 use crate::platform::files::write_atomically;
 
-/// Windows takes these for devices, whatever follows the dot.
-const DEVICE_NAMES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
-
 impl Layers {
     /// Adds this run's edits to the file as it is now. Flags play no part. Returns a caption.
     pub(super) fn save(&mut self) -> Result<String> {
@@ -29,7 +26,7 @@ impl Layers {
         let shown = self.resolve();
         let wanted = Self { flags: Overrides::default(), ..self.clone() };
         if wanted.is_look_chosen() {
-            wanted.look()?;
+            wanted.check_look()?;
         }
         let text = wanted.rewrite(&file::read(&path)?)?;
         let saved = file::parse(&text, &path)?;
@@ -96,7 +93,16 @@ impl Layers {
     fn store_look(&mut self, name: &LookName, values: &Overrides) -> Result<String> {
         let settings_file = self.path.clone().context(file::NO_FOLDER)?;
         let stem = name.to_string().split('.').next().unwrap_or_default().to_owned();
-        let is_device = DEVICE_NAMES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
+        // Windows takes these for devices, whatever follows the dot.
+        let is_device = matches!(
+            stem.as_bytes(),
+            b"con"
+                | b"prn"
+                | b"aux"
+                | b"nul"
+                | [b'c', b'o', b'm', b'0'..=b'9']
+                | [b'l', b'p', b't', b'0'..=b'9']
+        );
         ensure!(!is_device, "Windows cannot have a file named {name}; choose another name");
         self.reload_looks();
         let old = self.looks.own(name).cloned();
@@ -113,8 +119,8 @@ impl Layers {
     /// A setting's value in `settings`, unless a file that names this look gives it anyway.
     pub(super) fn worth_storing(&self, setting: &Setting, settings: &Settings) -> Option<String> {
         let (look, value) = (self.look().unwrap_or_default(), (setting.get)(settings));
-        let names_own_look = setting == Setting::preset() && look != Overrides::default();
-        (value != self.usual_value(setting) || names_own_look).then_some(value)
+        let names_a_look = setting == Setting::preset() && look != Overrides::default();
+        (value != self.usual_value(setting) || names_a_look).then_some(value)
     }
 
     /// The file's text with only the lines changed that have to be, and its comments and order kept.

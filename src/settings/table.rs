@@ -9,12 +9,13 @@ use super::{
     choices::{ClockFormat, ColorBy, Gpu, Layout, Monitors, PictureColor, Place, Preset, Quality, WakeOn},
     countdown::Countdown,
     glyph_set::GlyphSet,
-    kind::{Kind, PLACEHOLDERS},
+    kind::Kind,
     label::label,
     looks::LookName,
     paint::{Paint, Solid, Tint},
     palette::Palette,
     range::Unit::*,
+    text::CLOCK,
 };
 
 pub const MAX_DENSITY: u32 = 10;
@@ -139,7 +140,7 @@ settings! {
         /// How the time is written
         clock_format: ClockFormat = ClockFormat::Hours24, Kind::Choice(ClockFormat::VARIANTS),
             label("Clock").naming(&[("24h", "24-hour"), ("12h", "12-hour")])
-                .only_if(|settings| settings.clock || settings.title.contains(PLACEHOLDERS[0]));
+                .only_if(|settings| settings.clock || settings.title.contains(CLOCK));
         /// The characters that fall; sets combine, as in katakana,binary
         glyphs: GlyphSet = GlyphSet::default(), Kind::Glyphs, label("Glyphs").naming(&[("dna", "DNA"), ("font", "The font's")]);
         /// Flips the falling glyphs left to right

@@ -1,40 +1,20 @@
 //! Whether the machine is running on a battery.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    thread,
-    time::Duration,
-};
+use std::time::Duration;
 
-use bevy::prelude::Resource;
+use bevy::prelude::{Deref, Resource};
 use starship_battery::{Manager, State};
+
+use crate::platform::polled_flag::PolledFlag;
 
 const POLL_INTERVAL: Duration = Duration::from_secs(10);
 
-#[derive(Resource)]
-pub struct OnBattery(Arc<AtomicBool>);
-
-impl OnBattery {
-    pub fn get(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
+#[derive(Resource, Deref)]
+pub struct OnBattery(PolledFlag);
 
 impl Default for OnBattery {
-    /// Reading a battery can take longer than a frame, so a thread does it.
     fn default() -> Self {
-        let flag = Arc::new(AtomicBool::new(false));
-        let shared = Arc::downgrade(&flag);
-        thread::spawn(move || {
-            while let Some(flag) = shared.upgrade() {
-                flag.store(is_discharging(), Relaxed);
-                thread::sleep(POLL_INTERVAL);
-            }
-        });
-        Self(flag)
+        Self(PolledFlag::new(|| (is_discharging(), POLL_INTERVAL)))
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Governor {
     calm_seconds: f64,
     retries: i32,
     tally: Tally,
+    /// The settings that `for_speed` is a verdict on.
+    load: Option<Settings>,
 }
 
 /// The frames since the last verdict.
@@ -65,6 +67,14 @@ impl Step {
 impl Governor {
     pub fn step(&self) -> Step {
         self.for_speed.max(self.for_battery).max(self.for_software)
+    }
+
+    /// A different load gives the machine another chance. New words, which a script may send all day, are none.
+    fn follow(&mut self, settings: &Settings) {
+        let load = Some(Settings { message: default(), title: default(), ..settings.clone() });
+        if self.load != load {
+            (self.load, self.for_speed) = (load, Step::Full);
+        }
     }
 
     pub fn observe(&mut self, frame_seconds: f64, wanted_fps: f64, on_battery: bool) {
@@ -102,8 +112,7 @@ fn govern(
     software: Option<Res<UnwatchedSoftware>>,
 ) {
     if settings.is_changed() {
-        // The load is different now, so the machine gets another chance.
-        governor.for_speed = Step::Full;
+        governor.follow(&settings);
     }
     if settings.quality != Quality::Auto {
         *governor = default();
@@ -147,6 +156,17 @@ mod tests {
             steps(&mut Governor::default(), [0.03, 0.025, 0.025], false, 9.0),
             [Full, CheapBloom, HalfRate]
         );
+    }
+
+    #[test]
+    fn auto_starts_over_for_a_new_look_but_not_for_new_words() {
+        let mut governor = Governor::default();
+        governor.follow(&default());
+        steps(&mut governor, [0.1; 3], false, 1.0);
+        governor.follow(&Settings { message: "hi".into(), title: "there".into(), ..default() });
+        assert_eq!(governor.step(), Step::HalfRate);
+        governor.follow(&Settings { density: 1, ..default() });
+        assert_eq!(governor.step(), Step::Full);
     }
 
     #[test]

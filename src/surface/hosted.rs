@@ -41,6 +41,7 @@ pub fn embed(app: &mut App, host: Arc<Host>) -> Result<()> {
         app.finish();
         app.cleanup();
         let (mut surface, mut watched) = (Surface::new(UVec2::ZERO), None::<Instant>);
+        let mut is_due = true;
         while let Some(size) = host.size().filter(|_| app.should_exit().is_none()) {
             host.handle_events();
             let (size, mut entity) = (size.max(UVec2::ONE), app.world_mut().entity_mut(entity));
@@ -55,12 +56,13 @@ pub fn embed(app: &mut App, host: Arc<Host>) -> Result<()> {
                 (surface.refresh, surface.is_visible, watched) =
                     (host.refresh(), host.is_visible() && !platform::is_display_off(), Some(Instant::now()));
             }
-            entity.insert(surface);
-            app.update();
-            if let Some(rest) = app.world().resource::<Rest>().0 {
-                // The host's own thread may be waiting for us to take a message.
-                sleeper.sleep(rest.min(WATCH_INTERVAL / 3));
+            // Nothing tells us when the host's window needs repainting, so even paused rain is drawn.
+            if is_due || surface.is_visible || entity.get() != Some(&surface) {
+                entity.insert(surface);
+                app.update();
             }
+            // The sleep is short, since the host's own thread may be waiting for us to take a message.
+            is_due = app.world().resource::<Rest>().0.is_none() || sleeper.sleep(WATCH_INTERVAL / 3);
         }
         // Tearing down a swap chain whose window has gone can hang too.
         std::mem::forget(app);

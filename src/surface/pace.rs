@@ -58,6 +58,7 @@ impl Pace {
 fn true_refresh(reported: Option<f64>) -> f64 {
     match reported.filter(|&hertz| hertz > 1.0) {
         None => USUAL_REFRESH,
+        // One below a multiple of 5 or 6 has been rounded down, except 24, 84 and 144, which are real rates.
         Some(hertz) if [6.0, 5.0].iter().any(|round| (hertz + 1.0) % round == 0.0) && hertz % 12.0 != 0.0 => {
             (hertz + 1.0) / 1.001
         }

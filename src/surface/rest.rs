@@ -28,7 +28,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct WakeInterval(pub Option<Duration>);
 
-/// How long the backend may sleep before the next frame, unless something happens. `None` while drawing.
+/// `None` while drawing. Otherwise the backend may sleep until something happens, and winit's for this long.
 #[derive(Resource, Default, PartialEq)]
 pub(super) struct Rest(pub Option<Duration>);
 

@@ -46,7 +46,7 @@ pub fn embed(app: &mut App, backdrop: Box<dyn Backdrop>) {
         };
         let mut is_due = true;
         while app.should_exit().is_none()
-            && let Ok(is_lost) = wallpaper.backdrop.handle_events()
+            && let Ok(is_lost) = wallpaper.backdrop.handle_events().inspect_err(report_loss)
         {
             if is_lost {
                 app.world_mut().write_message(RequestRedraw);
@@ -61,11 +61,15 @@ pub fn embed(app: &mut App, backdrop: Box<dyn Backdrop>) {
         if app.should_exit().is_some() {
             drop(app);
         } else {
-            // With the display gone, that could hang.
+            // Dropping the GPU's surfaces can hang once the display has gone.
             std::mem::forget(app);
         }
         AppExit::Success
     });
+}
+
+fn report_loss(error: &anyhow::Error) {
+    complain(format_args!("the display has gone: {error:#}"));
 }
 
 struct Wallpaper {

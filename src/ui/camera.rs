@@ -9,10 +9,10 @@ use bevy::{
     window::PrimaryWindow,
 };
 
-use super::{Large, Overlay};
+use super::{NeedsRoom, Overlay};
 use crate::render::{CameraOrder, view::View, wind_down::WindDown};
 
-/// A [`Large`] overlay fits in this many logical pixels. Smaller windows scale it down.
+/// A [`NeedsRoom`] overlay fits in this many logical pixels. Smaller windows scale it down.
 const ROOM_NEEDED: Vec2 = Vec2::new(600.0, 720.0);
 /// Taller screens than this scale it up.
 const TALL_SCREEN: f32 = 1200.0;
@@ -65,7 +65,7 @@ fn wake_for_overlays(
 
 fn scale_to_window(
     window: Single<&Window, With<PrimaryWindow>>,
-    large: Query<(), With<Large>>,
+    large: Query<(), With<NeedsRoom>>,
     scale: ResMut<UiScale>,
 ) {
     let mut fitting = (window.size().min_element() / TALL_SCREEN).max(1.0);

@@ -3,8 +3,8 @@
 use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
-    OverlaySystems, Solid,
-    panel::{Panel, follow_outcomes},
+    OverlaySystems, TakesClicks,
+    panel::{Panel, close_when_done},
     theme::{self, Tone},
 };
 use crate::control::notice::{Notice, NoticeKind};
@@ -16,7 +16,7 @@ const MOST_CHARACTERS: usize = 400;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (show_notices, fade_captions).chain().after(follow_outcomes).in_set(OverlaySystems),
+        (show_notices, fade_captions).chain().after(close_when_done).in_set(OverlaySystems),
     );
 }
 
@@ -49,7 +49,7 @@ fn show_notices(
         Caption { seconds_left: seconds + FADE_SECONDS },
         theme::screen(JustifyContent::Center, AlignItems::End),
         children![(
-            Solid,
+            TakesClicks,
             theme::card(Node { padding: UiRect::axes(px(16), px(9)), max_width: percent(100), ..default() }),
             children![(
                 theme::text(words, tone),
@@ -63,7 +63,7 @@ fn fade_captions(
     mut commands: Commands,
     caption: Single<(Entity, &mut Caption)>,
     children: Query<&Children>,
-    mut cards: Query<(&mut BackgroundColor, &mut BorderColor), With<Solid>>,
+    mut cards: Query<(&mut BackgroundColor, &mut BorderColor), With<TakesClicks>>,
     mut texts: Query<&mut TextColor>,
     time: Res<Time>,
     mut redraw: MessageWriter<RequestRedraw>,

@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use super::{
-    OverlaySystems, Solid,
+    OverlaySystems, TakesClicks,
     panel::Panel,
     pointer::PointerActivity,
     theme::{self, Edge, Tone},
@@ -34,8 +34,12 @@ fn show_on_hover(
     mut shown: Query<(Entity, &CornerButton, &Hovered, &mut Edge)>,
     activity: Res<PointerActivity>,
     panel: Option<Res<Panel>>,
+    windows: Query<&Window>,
 ) {
-    let is_in_use = activity.0.is_some() || shown.iter().any(|(_, _, hovered, _)| hovered.get());
+    // `mouse_pick_events` in bevy_picking ignores `CursorLeft`, so `Hovered` outlasts the pointer.
+    let is_inside = windows.iter().any(|window| window.cursor_position().is_some());
+    let is_in_use =
+        activity.0.is_some() || (is_inside && shown.iter().any(|(_, _, hovered, _)| hovered.get()));
     for (kind, is_wanted) in
         [(CornerButton::Close, is_in_use), (CornerButton::Settings, is_in_use && panel.is_none())]
     {
@@ -66,7 +70,7 @@ fn button(kind: CornerButton) -> impl Bundle {
         ..default()
     };
     (
-        (kind, Button, Solid, Hovered::default(), GlobalZIndex(1)),
+        (kind, Button, TakesClicks, Hovered::default(), GlobalZIndex(1)),
         theme::card(corner),
         observe(move |_: On<Activate>, mut requests: MessageWriter<Request>| {
             _ = requests.write(request.clone())

@@ -29,15 +29,20 @@ fn take_drops(mut commands: Commands, mut drops: MessageReader<FileDragAndDrop>,
             continue;
         }
         let change = change_for(path, panel.is_some());
+        if panel.is_some() {
+            // As for a file that is browsed to: Save waits for it to load, and Cancel takes it back.
+            commands.write_message(Request::Change(change));
+            continue;
+        }
         commands.queue(move |world: &mut World| {
             request_if_usable(vec![change], world, |outcome, world| {
-                _ = world.write_message_batch(outcome.err().map(Notice::warning))
+                _ = world.write_message_batch(outcome.err().map(Notice::problem))
             });
         });
     }
 }
 
-/// What is no font is tried as a picture, since those are known by what is in them.
+/// Anything without a font's extension is tried as a picture, whose format is told by its content.
 fn change_for(path: &Path, as_draft: bool) -> Change {
     let extension = path.extension().unwrap_or_default();
     let is_font =

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    Large, OverlaySystems, Solid,
+    NeedsRoom, OverlaySystems, TakesClicks,
     theme::{self, Tone},
 };
 use crate::control::{Request, bindings::BINDINGS, toggled};
@@ -33,8 +33,8 @@ fn toggle_help(mut commands: Commands, shown: Option<Single<Entity, With<KeyList
     let cells = Children::spawn(SpawnIter(cells.map(|(words, tone)| theme::text(words, tone))));
     commands.spawn((
         KeyList,
-        Large,
+        NeedsRoom,
         theme::screen(JustifyContent::Center, AlignItems::Center),
-        children![(Solid, theme::card(table), cells)],
+        children![(TakesClicks, theme::card(table), cells)],
     ));
 }

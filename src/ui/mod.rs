@@ -41,7 +41,7 @@ use help::KeyList;
 use stats::OverlayRefreshSystems;
 
 pub fn plugin(app: &mut App) {
-    // Any input or overlay makes a frame full.
+    // Any input or open overlay makes a frame full, so in other frames only a request or a notice needs the UI.
     let is_full = |frames: Res<FullFrames>| !frames.is_steady();
     let has_work = is_full.or_eager(on_message::<Request>).or_eager(on_message::<Notice>);
     // All that the UI needs of the sprite renderer.
@@ -101,11 +101,11 @@ struct OverlaySystems;
 #[require(NeedsEngine)]
 struct Overlay;
 
-/// A card, which takes presses of the mouse.
+/// A press on it does not drag the window.
 #[derive(Component)]
 #[require(Overlay, BlocksDrag)]
-struct Solid;
+struct TakesClicks;
 
 /// Shrinks the UI in a window too small to hold it.
 #[derive(Component)]
-struct Large;
+struct NeedsRoom;

@@ -12,7 +12,7 @@ use bevy::{
 use super::OverlaySystems;
 use crate::{
     control::{Request, background::Background, notice::Notice},
-    platform::files::{Library, png_bytes},
+    platform::media::{Library, png_bytes},
     render::steady::NeedsEngine,
 };
 
@@ -41,7 +41,7 @@ fn report(captured: On<ScreenshotCaptured>, background: Res<Background>) {
         |saved, world| {
             world.write_message(match saved.context("cannot save the screenshot") {
                 Ok(path) => Notice::news(format!("Saved {}", path.display())),
-                Err(cause) => Notice::problem(&cause),
+                Err(cause) => Notice::from_error(&cause),
             });
         },
     );

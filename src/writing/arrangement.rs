@@ -100,28 +100,28 @@ impl Arrangement {
     }
 
     fn stand(&self, size: Vec2, place: Place) -> Rect {
-        Rect::from_center_size(Vec2::from(place.side()) * self.play_of(size), size)
+        Rect::from_center_size(Vec2::from(place.side()) * self.slack_for(size), size)
     }
 
     fn drifted(&self, area: Rect, seconds: f64) -> Rect {
         if !self.drifts {
             return area;
         }
-        let (size, play) = (area.size(), self.play_of(area.size()));
-        let reach = (size.max(Vec2::splat(self.gap * 6.0)) * DRIFT_REACH).min(play);
+        let (size, slack) = (area.size(), self.slack_for(area.size()));
+        let reach = (size.max(Vec2::splat(self.gap * 6.0)) * DRIFT_REACH).min(slack);
         let sway = Vec2::from(DRIFT_SECONDS.map(|cycle| (seconds / cycle * TAU).sin() as f32));
-        Rect::from_center_size(area.center().clamp(reach - play, play - reach) + reach * sway, size)
+        Rect::from_center_size(area.center().clamp(reach - slack, slack - reach) + reach * sway, size)
     }
 
     /// How far from the middle something of this size can be.
-    fn play_of(&self, size: Vec2) -> Vec2 {
+    fn slack_for(&self, size: Vec2) -> Vec2 {
         ((self.safe.size() - size) / 2.0).max(Vec2::ZERO)
     }
 }
 
 fn kept_in(area: Rect, bounds: Rect) -> Rect {
-    let play = (bounds.half_size() - area.half_size()).max(Vec2::ZERO);
-    Rect::from_center_size(area.center().clamp(bounds.center() - play, bounds.center() + play), area.size())
+    let slack = (bounds.half_size() - area.half_size()).max(Vec2::ZERO);
+    Rect::from_center_size(area.center().clamp(bounds.center() - slack, bounds.center() + slack), area.size())
 }
 
 pub(super) fn safe_area(field: &Field) -> Rect {

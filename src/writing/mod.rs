@@ -180,7 +180,7 @@ fn write_fields(
             title.draw(area.center(), field, &settings, &clock, cells);
         }
         if let Some(turn) = &turn {
-            // What drifts must be kept clear of for the whole turn.
+            // Keeps clear of where the title and the picture drift in the turn's first minute.
             let times =
                 [0.0, 0.5, 1.0].map(|share| now + f64::from(turn.length.min(60.0) * share - turn.age));
             let swept =

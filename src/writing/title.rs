@@ -31,7 +31,7 @@ const LARGEST_STREAK_CELL: f32 = 48.0;
 pub(super) struct Title {
     /// The lines, the room, the largest em and the atlas's edition.
     made_for: (Vec<(String, bool)>, Vec2, f32, u64),
-    /// The `title` setting, unless this is the first frame.
+    /// The `title` setting when last typeset, to tell an edit from a clock's tick.
     template: Option<String>,
     block: Block,
     em: f32,
@@ -57,7 +57,7 @@ impl Title {
                 room,
                 largest,
             );
-            // A clock's tick only changes its digits, and a paused rain could write nothing.
+            // New letters fall in only after an edit: not when a clock ticks, nor while paused.
             if self.template.replace(settings.title.clone()).is_some_and(|old| old != settings.title)
                 && !clock.paused
             {

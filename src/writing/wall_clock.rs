@@ -6,7 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     rain::clock::RainClock,
-    settings::{Settings, choices::ClockFormat, countdown::Countdown, kind::PLACEHOLDERS},
+    settings::{
+        Settings,
+        choices::ClockFormat,
+        countdown::Countdown,
+        text::{COUNTDOWN, PLACEHOLDERS},
+    },
 };
 
 /// Times are milliseconds since 1970.
@@ -31,7 +36,7 @@ impl WallClock {
     /// Each line with its placeholders filled in, and whether it had any. A countdown that the title
     /// does not mention is its last line.
     pub fn title_lines(&self, settings: &Settings, clock: &RainClock) -> Vec<(String, bool)> {
-        let is_unmentioned = counts_down(settings) && !settings.title.contains(PLACEHOLDERS[2]);
+        let is_unmentioned = counts_down(settings) && !settings.title.contains(COUNTDOWN);
         let fill = |line: &str| {
             if !has_placeholder(line) {
                 return (line.into(), false);
@@ -47,7 +52,7 @@ impl WallClock {
                 true,
             )
         };
-        settings.title.lines().chain(is_unmentioned.then_some(PLACEHOLDERS[2])).map(fill).collect()
+        settings.title.lines().chain(is_unmentioned.then_some(COUNTDOWN)).map(fill).collect()
     }
 
     fn now(&self, clock: &RainClock) -> ZonedDateTime {

@@ -177,6 +177,14 @@ fn impossible_requests_are_refused_at_once_with_what_would_do() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn a_duration_that_fits_exactly_is_enough() {
+    let home = Home::new();
+    home.succeeds("render f%d.png --size 64x64 --fps 2 --intro 1.1 --outro 2 --duration 3.1");
+    home.succeeds("render a.png --size 64x64 --loop --fps 29.97 --duration 20 --message a\\nb");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn a_size_beyond_the_gpu_is_refused_with_one_that_works() {
     let home = Home::new();
     let error = home.fails("render a.png --size 100000x100");

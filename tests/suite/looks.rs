@@ -4,7 +4,10 @@ use std::fs;
 
 use matrix_rain::settings::{
     Setting,
-    change::Change::{self, *},
+    change::{
+        Change::{self, *},
+        MirroredDraft,
+    },
     choices::Preset,
     file,
     layers::Layers,
@@ -267,10 +270,28 @@ proptest! {
 }
 
 #[test]
-fn every_change_survives_being_sent_as_text() {
+fn a_scripts_change_holds_over_a_drafted_look_and_after_cancel() {
+    let mut layers = Layers::default();
+    apply(&mut layers, [draft("preset", "film"), Set { name: "density".into(), value: "9".into() }]);
+    assert_eq!(layers.resolve(), settings("preset=film density=9"));
+    apply(&mut layers, [CancelDraft]);
+    assert_eq!(layers.resolve(), settings("density=9"));
+}
+
+#[test]
+fn only_the_names_of_windows_devices_are_refused_for_a_look() {
+    let home = Home::new();
+    for (name, is_allowed) in [("com", true), ("aux1", true), ("com1", false), ("nul.old", false)] {
+        assert_eq!(started(&home, "").apply(&save_as(name)).is_ok(), is_allowed, "{name}");
+    }
+}
+
+#[test]
+fn changes_survive_being_sent_as_text() {
     let layers = edited(Layers::default(), "preset=film message=a\\nb speed=0.3");
     assert_eq!(serde_json::from_str::<Layers>(&serde_json::to_string(&layers).unwrap()).unwrap(), layers);
-    for change in [draft("color", "red"), ChoosePreset(Preset::Crt), Save] {
+    let mirrored = MirroredDraft { draft: layers.edits, is_reset: true, is_saved: false };
+    for change in [draft("color", "red"), ChoosePreset(Preset::Crt), Save, Zoom(-1), MirrorDraft(mirrored)] {
         assert_eq!(serde_json::from_str::<Change>(&serde_json::to_string(&change).unwrap()).unwrap(), change);
     }
 }

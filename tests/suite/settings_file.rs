@@ -14,7 +14,7 @@ use crate::support::{
 fn load(contents: impl AsRef<[u8]>) -> Result<Layers, String> {
     let home = Home::new();
     let mut layers = Layers::new(Some(home.write("settings.toml", contents)), Default::default());
-    layers.reload().and_then(|()| layers.look()).map_err(|error| format!("{error:#}"))?;
+    layers.reload().and_then(|()| layers.check_look()).map_err(|error| format!("{error:#}"))?;
     Ok(layers)
 }
 
@@ -128,6 +128,7 @@ fn numbers_may_carry_the_units_that_the_panel_shows() {
     let typed =
         load("speed = '2x'\nfade = '2 s'\nglow = '50%'\nglyph-size = '1.5×'\nfps = '30000/1001'").unwrap();
     assert_eq!(typed.resolve(), settings("speed=2 fade=2 glow=50 glyph-size=1.5 fps=29.97"));
+    assert_eq!(load("zoom = '3/s'\nfps = 1.002").unwrap().resolve(), settings("zoom=3 fps=1.002"));
     assert_mentions(&load("speed = '2s'").unwrap_err(), &["not a number"]);
 }
 

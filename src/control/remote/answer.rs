@@ -49,9 +49,7 @@ fn answer(call: Call, role: Role, client: mpsc::Sender<Reply>, world: &mut World
     let reply = match call {
         Call::Pause(is_paused) => request(Request::SetPaused(is_paused)),
         Call::Quit => request(Request::Quit),
-        Call::MirrorDraft { draft, is_reset, is_saved } => {
-            request(Request::Change(Change::MirrorDraft { draft, is_reset, is_saved }))
-        }
+        Call::MirrorDraft(draft) => request(Request::Change(Change::MirrorDraft(draft))),
         Call::Get => {
             let settings = world.resource::<Settings>();
             Reply::Settings(

@@ -31,12 +31,12 @@ impl Endpoint {
         Ok(folder.join(format!("matrix-rain-{role}-{}-{}.sock", std::process::id(), platform::display_tag())))
     }
 
-    /// By role, and then from the newest. Some may have ended.
+    /// This display's first, then by role, and then from the newest. Some may have ended.
     pub fn all() -> Vec<Self> {
         let entries = platform::runtime_folder().and_then(|folder| fs::read_dir(folder).ok());
         let mut all: Vec<Self> =
             entries.into_iter().flatten().flatten().filter_map(|entry| Self::of(&entry)).collect();
-        all.sort_by_key(|endpoint| (endpoint.role, Reverse(endpoint.started)));
+        all.sort_by_key(|endpoint| (!endpoint.is_on_this_display, endpoint.role, Reverse(endpoint.started)));
         all
     }
 

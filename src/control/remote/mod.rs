@@ -17,7 +17,7 @@ use strum::{Display, EnumString};
 
 pub use answer::RemotePlugin;
 
-use crate::settings::overrides::Overrides;
+use crate::settings::{change::MirroredDraft, overrides::Overrides};
 
 const MOST_MESSAGE_BYTES: u64 = 64 << 10;
 
@@ -43,11 +43,7 @@ pub enum Call {
     Pause(bool),
     /// These two serve the panel that the tray opens.
     GetLayers,
-    MirrorDraft {
-        draft: Overrides,
-        is_reset: bool,
-        is_saved: bool,
-    },
+    MirrorDraft(MirroredDraft),
     Quit,
 }
 

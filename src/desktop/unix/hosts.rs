@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::{command_line, ignore_missing, program_list, quoted};
 use crate::{
     desktop::host_files::{HACK_PATH, desktop_entry, desktop_quoted, options_xml},
-    platform::files::write_atomically,
+    platform::{files::write_atomically, program_path},
     settings::file::{NO_FOLDER, default_path},
 };
 
@@ -34,10 +34,14 @@ impl Places {
     }
 
     /// The file need not be UTF-8, so each byte is carried as one character.
-    fn edit_list(&self, edit: impl FnOnce(&str) -> String) -> Result<()> {
+    fn read_list(&self) -> Result<String> {
         let bytes = ignore_missing(fs::read(&self.list))
             .with_context(|| format!("cannot read {}", self.list.display()))?;
-        let old = encoding_rs::mem::decode_latin1(&bytes);
+        Ok(encoding_rs::mem::decode_latin1(&bytes).into_owned())
+    }
+
+    fn edit_list(&self, edit: impl FnOnce(&str) -> String) -> Result<()> {
+        let old = self.read_list()?;
         match edit(&old) {
             new if new == old => Ok(()),
             new if new.is_empty() && !self.list.is_symlink() => Ok(fs::remove_file(&self.list)?),
@@ -62,27 +66,26 @@ impl Places {
 
 /// Changes only a desktop entry's Exec line.
 fn with_config(line: &str, config: &Path) -> String {
-    // The entry's own escapes lie over the command's.
-    let Some(mut command) = line.strip_prefix("Exec=").map(|command| command.replace(r"\\", r"\")) else {
-        return line.into();
-    };
-    const PLACEHOLDER: &str = "\0";
+    const CONFIG: &str = "\0";
+    const ESCAPE: &str = "\u{1}";
+    let Some(escaped) = line.strip_prefix("Exec=") else { return line.into() };
+    // The entry's own escapes lie over the command's. `\\` is undone, and others, such as `\s`, are set aside.
+    let mut command =
+        escaped.split(r"\\").map(|part| part.replace('\\', ESCAPE)).collect::<Vec<_>>().join(r"\");
     if let Some(program) = command_line::find_program(&command, HACK_PATH) {
-        command_line::set_config(&mut command, program, PLACEHOLDER);
+        command_line::set_config(&mut command, program, CONFIG);
     }
-    format!(
-        "Exec={}",
-        command.replace('\\', r"\\").replace(PLACEHOLDER, &desktop_quoted(&config.to_string_lossy()))
-    )
+    let escaped = command.replace('\\', r"\\").replace(ESCAPE, r"\");
+    format!("Exec={}", escaped.replace(CONFIG, &desktop_quoted(&config.to_string_lossy())))
 }
 
 pub fn is_listed() -> Result<bool> {
-    let list = as_bytes(&String::from_utf8_lossy(&fs::read(Places::find()?.list)?));
-    Ok(program_list::remove(&list, &as_bytes(&quoted(&std::env::current_exe()?)?)) != list)
+    let program = as_latin1(&quoted(&program_path()?)?);
+    Ok(program_list::our_entry(&Places::find()?.read_list()?, &program).is_some())
 }
 
 pub fn install(config: Option<&Path>) -> Result<String> {
-    let (places, program) = (Places::find()?, quoted(&std::env::current_exe()?)?);
+    let (places, program) = (Places::find()?, quoted(&program_path()?)?);
     let quoted_config = config.map(quoted).transpose()?;
     let invocation = match &quoted_config {
         Some(path) => format!("{program} --config {path}"),
@@ -93,7 +96,7 @@ pub fn install(config: Option<&Path>) -> Result<String> {
         !invocation.contains(['\\', '\n', '\t']),
         "XScreenSaver cannot run {invocation}; move it to a plainer path"
     );
-    let (list_program, list_config) = (as_bytes(&program), quoted_config.as_deref().map(as_bytes));
+    let (list_program, list_config) = (as_latin1(&program), quoted_config.as_deref().map(as_latin1));
     places.edit_list(|list| program_list::add(list, &list_program, list_config.as_deref()))?;
     places.write_desktop_entry(config)?;
     write_atomically(&places.xml, options_xml().as_bytes())?;
@@ -117,7 +120,7 @@ pub fn install(config: Option<&Path>) -> Result<String> {
 
 pub fn uninstall() -> Result<String> {
     let places = Places::find()?;
-    let program = as_bytes(&quoted(&std::env::current_exe()?)?);
+    let program = as_latin1(&quoted(&program_path()?)?);
     places.edit_list(|list| program_list::remove(list, &program))?;
     for file in [&places.desktop_entry, &places.xml] {
         ignore_missing(fs::remove_file(file)).with_context(|| format!("cannot remove {}", file.display()))?;
@@ -137,6 +140,18 @@ pub fn uninstall() -> Result<String> {
 }
 
 /// Each byte as one character, as the list is carried.
-fn as_bytes(text: &str) -> String {
+fn as_latin1(text: &str) -> String {
     encoding_rs::mem::decode_latin1(text.as_bytes()).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn naming_a_settings_file_keeps_the_users_escapes() {
+        let options = r#" --message "a\sb\\\\c""#;
+        let line = with_config(&format!("Exec={HACK_PATH}{options}\n"), "/a.toml".as_ref());
+        assert!(line.contains(options) && line.contains("/a.toml"), "{line}");
+    }
 }

@@ -61,7 +61,7 @@ fn list_in(file: &str) -> Option<Range<usize>> {
 }
 
 /// Its number in the list, and its place in the file. The user may have renamed it.
-fn our_entry(file: &str, program: &str) -> Option<(usize, Range<usize>)> {
+pub fn our_entry(file: &str, program: &str) -> Option<(usize, Range<usize>)> {
     let list = list_in(file)?;
     let find = |is_ours: &dyn Fn(&str) -> bool| {
         let mut end = list.start;

@@ -19,7 +19,7 @@ use winit::window::Window;
 pub use backdrop::open_backdrop;
 pub use host::Host;
 pub use idle::IdleWatch;
-pub use process::{detach, leave_idle_daemon, program_path, restart, supervise, take_note};
+pub use process::{detach, leave_idle_daemon, program_path, restart, supervise};
 pub use x11_hotplug::watch_monitors;
 
 pub const BACKENDS: &[Backends] = &[Backends::VULKAN, Backends::METAL];
@@ -105,7 +105,7 @@ pub fn is_display_off() -> bool {
     DisplayServer::current() == DisplayServer::X11 && x11::is_display_off()
 }
 
-/// winit would panic.
+/// Without one, bevy_winit would panic as it builds its event loop.
 pub fn check_display() -> Result<()> {
     let is_reachable = match DisplayServer::current() {
         DisplayServer::Given => true,

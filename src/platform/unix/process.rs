@@ -38,11 +38,6 @@ pub fn restart(note: &[u8]) -> Result<Infallible> {
 }
 
 /// What the process before this one left, if there was one.
-pub fn take_note() -> Option<Vec<u8>> {
-    let path = env::var_os(NOTE_VARIABLE)?;
-    fs::read(&path).ok().inspect(|_| _ = fs::remove_file(path))
-}
-
 /// `swayidle -w` waits for each command, so its later lock would wait for us. Under swayidle, this
 /// starts a copy that nobody waits for, and returns true.
 pub fn leave_idle_daemon() -> Result<bool> {

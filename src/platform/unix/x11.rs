@@ -60,6 +60,8 @@ pub fn root_has(property: &[u8]) -> Result<bool> {
 pub fn is_display_off() -> bool {
     static ROOT: LazyLock<Option<XWindow>> = LazyLock::new(|| XWindow::root().ok());
     let Some(XWindow { connection, id, .. }) = &*ROOT else { return false };
+    // Even a client that asked for no events gets some, and they would pile up.
+    while let Ok(Some(_)) = connection.poll_for_event() {}
     let power = || connection.dpms_info().ok()?.reply().ok();
     let saver = || connection.screensaver_query_info(id.get()).ok()?.reply().ok();
     power().is_some_and(|power| power.state && power.power_level != DPMSMode::ON)

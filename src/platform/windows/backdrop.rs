@@ -1,6 +1,11 @@
 //! The wallpaper's windows: children of the window that Explorer keeps behind the desktop's icons.
 
-use std::{ptr, sync::Arc};
+use std::{
+    collections::HashMap,
+    ptr,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, Result};
 use bevy::math::IRect;
@@ -27,12 +32,18 @@ use crate::platform::{
 /// Asks Progman to split the desktop's picture from its icons. It is undocumented.
 const SPLIT_DESKTOP: (u32, usize, isize) = (0x052C, 0xD, 1);
 const SHELL_PATIENCE_MS: u32 = 1000;
+/// Asking for a refresh rate is slow.
+const RATE_LIFETIME: Duration = Duration::from_secs(10);
 
 pub fn open_backdrop() -> Result<Box<dyn Backdrop>> {
-    Ok(Box::new(Explorer))
+    Ok(Box::new(Explorer::default()))
 }
 
-struct Explorer;
+#[derive(Default)]
+struct Explorer {
+    /// By monitor: its refresh rate, and when that was asked for.
+    rates: HashMap<u64, (Option<f64>, Instant)>,
+}
 
 impl Backdrop for Explorer {
     fn handle_events(&mut self) -> Result<bool> {
@@ -47,7 +58,7 @@ impl Backdrop for Explorer {
             list.push(Monitor {
                 id: monitor as u64,
                 area,
-                refresh: refresh_of(monitor),
+                refresh: None,
                 is_primary: area.min.to_array() == [0, 0],
             });
             1
@@ -57,6 +68,11 @@ impl Backdrop for Explorer {
         unsafe {
             EnumDisplayMonitors(ptr::null_mut(), ptr::null(), Some(collect), &raw mut monitors as LPARAM)
         };
+        self.rates.retain(|_, (_, asked)| asked.elapsed() < RATE_LIFETIME);
+        for Monitor { id, refresh, .. } in &mut monitors {
+            *refresh =
+                self.rates.entry(*id).or_insert_with(|| (refresh_of(*id as HMONITOR), Instant::now())).0;
+        }
         monitors
     }
 

@@ -22,6 +22,7 @@ use std::{
 use anyhow::Result;
 use raw_window_handle::HasDisplayHandle;
 use wgpu::{Adapter, Backends, Device, Instance};
+use widestring::U16CString;
 use windows_sys::{
     Win32::{
         Foundation::HWND,
@@ -46,7 +47,7 @@ pub use backdrop::open_backdrop;
 pub use env::current_exe as program_path;
 pub use host::Host;
 pub use idle::{IdleWatch, is_display_off};
-pub use process::{detach, leave_idle_daemon, restart, supervise, take_note};
+pub use process::{detach, leave_idle_daemon, restart, supervise};
 pub use refresh::exact_refresh;
 pub use screensaver_gate::allow_screensaver;
 
@@ -104,7 +105,14 @@ pub fn release_free_memory() {}
 pub(super) fn show_dialog(text: &str) {
     if io::stderr().as_raw_handle().is_null() {
         // SAFETY: both strings are terminated and outlive the call.
-        unsafe { MessageBoxW(ptr::null_mut(), wide(text).as_ptr(), w!("Matrix Rain"), MB_ICONERROR) };
+        unsafe {
+            MessageBoxW(
+                ptr::null_mut(),
+                U16CString::from_str_truncate(text).as_ptr(),
+                w!("Matrix Rain"),
+                MB_ICONERROR,
+            )
+        };
     }
 }
 
@@ -114,7 +122,7 @@ pub(super) fn hide_console(command: &mut Command) {
     command.creation_flags(CREATE_NO_WINDOW);
 }
 
-/// winit's own way fakes a press of Alt, which would end the screensaver.
+/// winit's `force_window_active` fakes a press of Alt, which would end the screensaver.
 pub fn focus(window: &Window) {
     // SAFETY: the call only fails on a dead handle.
     unsafe { SetForegroundWindow(handle_of(window)) };
@@ -157,8 +165,4 @@ pub fn runtime_folder() -> Option<PathBuf> {
 
 fn handle_of(window: &Window) -> HWND {
     u64::from(window.id()) as HWND
-}
-
-fn wide(text: &str) -> Vec<u16> {
-    text.encode_utf16().chain([0]).collect()
 }

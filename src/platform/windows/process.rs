@@ -72,11 +72,6 @@ pub fn restart(note: &[u8]) -> Result<Infallible> {
 }
 
 /// What the process before this one left, if there was one.
-pub fn take_note() -> Option<Vec<u8>> {
-    let path = env::var_os(NOTE_VARIABLE)?;
-    fs::read(&path).ok().inspect(|_| _ = fs::remove_file(path))
-}
-
 /// Lets it outlive the console, and keeps no folder in use.
 pub fn detach(command: &mut Command) -> &mut Command {
     command.env(DETACHED_VARIABLE, "1").current_dir(env::temp_dir())

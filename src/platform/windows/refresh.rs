@@ -2,6 +2,7 @@
 
 use std::ptr;
 
+use widestring::U16CString;
 use windows_sys::Win32::{
     Devices::Display::*,
     Foundation::{ERROR_SUCCESS, HWND},
@@ -63,5 +64,5 @@ fn source_name(path: &DISPLAYCONFIG_PATH_INFO) -> Option<String> {
 }
 
 fn text_of(terminated: &[u16]) -> String {
-    String::from_utf16_lossy(terminated.split(|&unit| unit == 0).next().unwrap_or_default())
+    U16CString::from_vec_truncate(terminated).to_string_lossy()
 }

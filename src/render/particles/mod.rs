@@ -11,8 +11,8 @@ use bevy::{
 use bevy_hanabi::{EffectSystems, prelude::*};
 
 use super::{
-    ViewSystems, camera::Projector, colors::Colors, packing::tint_of, steady::NeedsEngine, view::View,
-    wind_down::WindDown,
+    ViewSystems, camera::Projector, colors::Colors, late_plugin::add_when_needed, packing::tint_of,
+    steady::NeedsEngine, view::View, wind_down::WindDown,
 };
 use crate::{
     rain::{
@@ -34,7 +34,12 @@ use crate::{
 const TO_BEVY: Mat3 = Mat3::from_diagonal(Vec3::new(1.0, -1.0, -1.0));
 const SPARKING_DEPTH: f32 = 45.0;
 
-pub fn plugin(app: &mut App) {
+/// Hanabi takes memory and compiles shaders as soon as it is added, so it waits to be switched on.
+pub(super) fn plugin(app: &mut App) {
+    add_when_needed(app, |world| world.resource::<Settings>().particles, add_particles);
+}
+
+fn add_particles(app: &mut App) {
     let is_active = |work: Res<ParticleWork>| work.0.is_running();
     hanabi_gate::add_hanabi(app, is_active);
     app.init_resource::<Effects>().add_systems(

@@ -35,11 +35,9 @@ pub(super) fn plugin(app: &mut App) {
     let is_full = |frames: Res<FullFrames>| !frames.is_steady();
     let [pre, post] = [PreUpdate.intern(), PostUpdate.intern()].map(InFullFrames);
     replace(&mut app.world_mut().resource_mut::<MainScheduleOrder>().labels, [&pre, &post]);
-    // Nothing runs on a fixed step. Without that loop, nothing else would tell Bevy to drop old messages.
-    app.world_mut()
-        .resource_mut::<MainScheduleOrder>()
-        .labels
-        .retain(|label| *label != RunFixedMainLoop.intern());
+    let unused = [RunFixedMainLoop.intern(), SpawnScene.intern()];
+    app.world_mut().resource_mut::<MainScheduleOrder>().labels.retain(|label| !unused.contains(label));
+    // Otherwise the fixed loop would be what tells Bevy to drop old messages.
     app.world_mut().resource_mut::<MessageRegistry>().should_update = ShouldUpdateMessages::Always;
     let frames = FullFrames { full: WindDown::RUNNING, changing: WindDown::RUNNING };
     app.insert_resource(frames)
@@ -96,6 +94,11 @@ impl FullFrames {
         !self.full.is_running()
     }
 
+    /// Makes this frame and the next few full.
+    pub fn keep_full(&mut self) {
+        self.full.tick(true);
+    }
+
     pub(super) fn is_changing(self) -> bool {
         self.changing.is_running()
     }
@@ -121,7 +124,7 @@ fn run(label: InternedScheduleLabel) -> impl FnMut(&mut World) {
 fn notice_input(mut frames: ResMut<FullFrames>, mut events: MessageReader<WindowEvent>) {
     // Raw motion comes from anywhere on the desktop.
     if events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_))).count() > 0 {
-        frames.full.tick(true);
+        frames.keep_full();
     }
 }
 
@@ -135,7 +138,8 @@ fn notice_changes(
     progress: Res<Progress>,
     mut last_counts: Local<(usize, usize)>,
 ) {
-    let counts = (views.count(), views.iter().filter(|camera| camera.is_active).count());
+    let active = views.iter().filter(|camera| camera.is_active).count();
+    let counts = (views.count(), active);
     let has_changed = std::mem::replace(&mut *last_counts, counts) != counts
         || !changed.is_empty()
         || settings.is_changed()
@@ -144,8 +148,8 @@ fn notice_changes(
     let was_steady = frames.is_steady();
     frames.changing.tick(has_changed);
     frames.full.tick(has_changed || !needy.is_empty());
-    if frames.is_steady() && !was_steady {
-        // Compiling shaders and loading content leave much behind.
+    // Compiling shaders and loading content leave much behind. With nothing in sight, no frame is steady.
+    if (frames.is_steady() && !was_steady) || (active == 0 && content.is_changed()) {
         platform::release_free_memory();
     }
 }

@@ -102,7 +102,8 @@ impl Canvas {
             .map_or(Ok(()), |cause| Err(anyhow!("the GPU was reset ({cause}); a smaller --size may help")))
     }
 
-    /// `Device::poll` panics if the driver resets meanwhile. Submitting nothing polls too, and does not.
+    /// `Device::poll` panics if the driver resets meanwhile (`handle_error_fatal` in wgpu). Submitting nothing
+    /// polls too, and does not.
     fn wait_for<T>(&self, answer: &mpsc::Receiver<T>) -> Result<T> {
         loop {
             self.queue.submit([]);

@@ -33,7 +33,7 @@ fn reveal_windows(
 ) {
     for (entity, mut window, &place, unrevealed, handle) in &mut windows {
         if handle.is_added() {
-            // Bevy took the size as logical pixels when it made the window.
+            // Bevy took the size as logical pixels when it made the window: see bevy_winit's `create_window`.
             window.resolution.set_physical_resolution(unrevealed.size.x, unrevealed.size.y);
         } else if progress.complete_frames() > 0 || unrevealed.since.elapsed() > TIMEOUT {
             (window.visible, window.mode) = (true, place.window_mode());

@@ -82,7 +82,7 @@ fn open_dialog(
             world.remove_resource::<DialogIsOpen>();
             match path {
                 Some(path) => world.trigger(Edit(setting, path.to_string_lossy().into())),
-                None if taken < QUICKEST_CANCEL => _ = world.write_message(Notice::warning(NO_DIALOG)),
+                None if taken < QUICKEST_CANCEL => _ = world.write_message(Notice::problem(NO_DIALOG)),
                 None => {}
             }
         },

@@ -47,7 +47,7 @@ enum Channel {
 pub struct Picked(Hsva);
 
 impl Channel {
-    /// Both of these take it from 0 to 1.
+    /// From 0 to 1, as [`Self::set`] takes it.
     fn of(self, color: Hsva) -> f32 {
         [color.hue / 360.0, color.saturation, color.value][self as usize]
     }
@@ -91,7 +91,7 @@ pub fn spawn(stack: &mut Parent, setting: &'static Setting) {
     });
     stack.spawn((Part(setting, Role::Sliders), column(0.0))).with_children(|sliders| {
         for (label, channel) in
-            [("Hue", Channel::Hue), ("Saturation", Channel::Saturation), ("Lightness", Channel::Value)]
+            [("Hue", Channel::Hue), ("Saturation", Channel::Saturation), ("Brightness", Channel::Value)]
         {
             let label = theme::sized_text(label, Tone::Muted, theme::SMALL_TEXT_SIZE);
             let slider = slider::new(1.0, 0.02, SLIDER_HEIGHT, BackgroundGradient::default());

@@ -17,6 +17,8 @@ use bevy::{
     window::RequestRedraw,
 };
 
+use crate::render::steady::FullFrames;
+
 pub fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, ration_keys.before(InputSystems));
 }
@@ -26,6 +28,7 @@ fn ration_keys(
     mut cursor: Local<MessageCursor<KeyboardInput>>,
     mut waiting: Local<VecDeque<KeyboardInput>>,
     mut redraw: MessageWriter<RequestRedraw>,
+    mut frames: ResMut<FullFrames>,
 ) {
     waiting.extend(cursor.read(&keys).cloned());
     let count = waiting
@@ -38,6 +41,7 @@ fn ration_keys(
     cursor.clear(&keys);
     if !waiting.is_empty() {
         redraw.write(RequestRedraw);
+        frames.keep_full();
     }
 }
 

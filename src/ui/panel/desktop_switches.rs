@@ -43,23 +43,23 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Duty {
+pub enum DesktopUse {
     Saver,
     Wallpaper,
 }
 
-/// Switches a duty on or off.
+/// Switches a purpose on or off.
 #[derive(Event, Clone, Copy, PartialEq)]
-pub struct Order(Duty, bool);
+pub struct SetInstalled(DesktopUse, bool);
 
 #[derive(Resource, Default)]
 pub struct Switches {
-    /// By [`Duty`].
+    /// By [`DesktopUse`].
     states: [InUse; 2],
     /// The wait that the user has stepped to, until the screensaver has it.
     chosen_wait: Option<Duration>,
     /// While `is_working`, the first may be under way.
-    orders: VecDeque<Order>,
+    orders: VecDeque<SetInstalled>,
     is_working: bool,
     last_read: Option<Instant>,
     /// Held during the work, so that quitting does not leave an install half done.
@@ -68,8 +68,8 @@ pub struct Switches {
 
 #[derive(Component, Clone, Copy)]
 pub enum Part {
-    Switch(Duty),
-    Note(Duty),
+    Switch(DesktopUse),
+    Note(DesktopUse),
     Stepper,
     Wait,
 }
@@ -80,15 +80,15 @@ impl Switches {
     }
 
     fn wait(&self) -> Duration {
-        self.chosen_wait.or(self.states[Duty::Saver as usize].wait).unwrap_or(USUAL_WAIT)
+        self.chosen_wait.or(self.states[DesktopUse::Saver as usize].wait).unwrap_or(USUAL_WAIT)
     }
 
-    fn note(&self, duty: Duty) -> &'static str {
-        match self.states[duty as usize] {
-            _ if self.orders.iter().any(|order| order.0 == duty) => "Working…",
+    fn note(&self, purpose: DesktopUse) -> &'static str {
+        match self.states[purpose as usize] {
+            _ if self.orders.iter().any(|order| order.0 == purpose) => "Working…",
             InUse { now: true, at_login: false, .. } => "Until you log out",
             InUse { now: false, at_login: true, .. } => "From next login",
-            InUse { now: true, wait: None, .. } if duty == Duty::Saver => "In XScreenSaver's list",
+            InUse { now: true, wait: None, .. } if purpose == DesktopUse::Saver => "In XScreenSaver's list",
             _ => "",
         }
     }
@@ -103,12 +103,12 @@ impl Drop for Switches {
 pub fn spawn(page: &mut Parent) {
     let rows = [
         (
-            Duty::Saver,
+            DesktopUse::Saver,
             "Use as screensaver",
             "Saves this look, and shows it when you have been away for this long",
         ),
         (
-            Duty::Wallpaper,
+            DesktopUse::Wallpaper,
             "Use as wallpaper",
             "Saves this look, and rains it behind your windows, now and after each login",
         ),
@@ -116,18 +116,20 @@ pub fn spawn(page: &mut Parent) {
     let small = |words: &str, tone| {
         (theme::sized_text(words.to_owned(), tone, theme::SMALL_TEXT_SIZE), TextLayout::no_wrap())
     };
-    for (duty, label, help) in rows {
+    for (purpose, label, help) in rows {
         // What is installed uses the saved settings.
         let flip = move |change: On<ValueChange<bool>>, mut panel: ResMut<Panel>, mut commands: Commands| {
             match change.value {
-                true => (panel.save, panel.after_save) = (Some(Change::Save), Some(Order(duty, true))),
-                false => commands.trigger(Order(duty, false)),
+                true => {
+                    (panel.save, panel.after_save) = (Some(Change::Save), Some(SetInstalled(purpose, true)))
+                }
+                false => commands.trigger(SetInstalled(purpose, false)),
             }
         };
         labelled(page, label, Help(help), |stack| {
             stack.spawn(row_of(12.0)).with_children(|line| {
-                line.spawn((switch(), Part::Switch(duty), observe(flip)));
-                if duty == Duty::Saver {
+                line.spawn((switch(), Part::Switch(purpose), observe(flip)));
+                if purpose == DesktopUse::Saver {
                     let readout =
                         Node { width: px(100), justify_content: JustifyContent::Center, ..row_of(0.0) };
                     line.spawn((
@@ -140,7 +142,7 @@ pub fn spawn(page: &mut Parent) {
                         ],
                     ));
                 }
-                line.spawn((Part::Note(duty), small("", Tone::Muted)));
+                line.spawn((Part::Note(purpose), small("", Tone::Muted)));
             });
         });
     }
@@ -151,15 +153,17 @@ fn step_button(label: &'static str, is_longer: bool) -> impl Bundle {
         let (wait, mut waits) = (switches.wait(), WAIT_MINUTES.into_iter().map(Duration::from_mins));
         let next = if is_longer { waits.find(|&next| next > wait) } else { waits.rfind(|&next| next < wait) };
         switches.chosen_wait = next.or(switches.chosen_wait);
-        let last_order = switches.orders.iter().rfind(|order| order.0 == Duty::Saver);
-        if next.is_some() && last_order.map_or(switches.states[Duty::Saver as usize].now, |order| order.1) {
-            commands.trigger(Order(Duty::Saver, true));
+        let last_order = switches.orders.iter().rfind(|order| order.0 == DesktopUse::Saver);
+        if next.is_some()
+            && last_order.map_or(switches.states[DesktopUse::Saver as usize].now, |order| order.1)
+        {
+            commands.trigger(SetInstalled(DesktopUse::Saver, true));
         }
     };
     (narrow_button(label, HEIGHT), observe(step))
 }
 
-fn queue(order: On<Order>, mut switches: ResMut<Switches>) {
+fn queue(order: On<SetInstalled>, mut switches: ResMut<Switches>) {
     // One that is under way may have read an older wait.
     if switches.orders.len() < 2 || switches.orders.back() != Some(&order) {
         switches.orders.push_back(*order);
@@ -182,20 +186,20 @@ fn work(mut switches: ResMut<Switches>, layers: Res<Layers>, background: Res<Bac
     background.run(work, |(report, states), world| {
         let mut switches = world.resource_mut::<Switches>();
         (switches.states, switches.is_working, switches.last_read) = (states, false, Some(Instant::now()));
-        switches.chosen_wait.take_if(|wait| states[Duty::Saver as usize].wait == Some(*wait));
+        switches.chosen_wait.take_if(|wait| states[DesktopUse::Saver as usize].wait == Some(*wait));
         if let Some(report) = report {
             switches.orders.pop_front();
-            world.write_message(report.map_or_else(|error| Notice::problem(&error), Notice::news));
+            world.write_message(report.map_or_else(|error| Notice::from_error(&error), Notice::news));
         }
     });
 }
 
-fn carry_out(order: Order, wait: Duration, config: Option<&Path>) -> Result<String> {
+fn carry_out(order: SetInstalled, wait: Duration, config: Option<&Path>) -> Result<String> {
     match order {
-        Order(Duty::Saver, true) => desktop::install_saver(config, Some(wait)),
-        Order(Duty::Saver, false) => desktop::uninstall_saver(),
-        Order(Duty::Wallpaper, true) => desktop::install_wallpaper(config),
-        Order(Duty::Wallpaper, false) => desktop::uninstall_wallpaper(),
+        SetInstalled(DesktopUse::Saver, true) => desktop::install_saver(config, Some(wait)),
+        SetInstalled(DesktopUse::Saver, false) => desktop::uninstall_saver(),
+        SetInstalled(DesktopUse::Wallpaper, true) => desktop::install_wallpaper(config),
+        SetInstalled(DesktopUse::Wallpaper, false) => desktop::uninstall_wallpaper(),
     }
 }
 
@@ -203,13 +207,15 @@ pub fn refresh(
     mut parts: Query<(&Part, &mut Node, Option<&mut Lit>, Option<&mut Text>)>,
     switches: Res<Switches>,
 ) {
-    let saver = switches.states[Duty::Saver as usize];
+    let saver = switches.states[DesktopUse::Saver as usize];
     for (&part, node, lit, text) in &mut parts {
         match (part, lit, text) {
-            (Part::Switch(duty), Some(mut lit), _) => {
-                _ = lit.set_if_neq(Lit(switches.states[duty as usize].now))
+            (Part::Switch(purpose), Some(mut lit), _) => {
+                _ = lit.set_if_neq(Lit(switches.states[purpose as usize].now))
             }
-            (Part::Note(duty), _, Some(mut text)) => _ = text.set_if_neq(Text::new(switches.note(duty))),
+            (Part::Note(purpose), _, Some(mut text)) => {
+                _ = text.set_if_neq(Text::new(switches.note(purpose)))
+            }
             (Part::Wait, _, Some(mut text)) => {
                 let minutes = (switches.wait().as_secs_f64() / 6.0).round() / 10.0;
                 text.set_if_neq(Text(format!("after {minutes} min")));

@@ -17,7 +17,7 @@ use crate::{
     settings::{Group, change::Change},
     surface::pacing::LeastFps,
     ui::{
-        Large, Solid,
+        NeedsRoom, TakesClicks,
         theme::{self, Tone},
     },
 };
@@ -70,47 +70,49 @@ pub fn spawn(commands: &mut Commands) {
     let root = commands
         .spawn((
             Root,
-            Large,
+            NeedsRoom,
             // Or the `fps` slider could not be dragged back from 1.
             LeastFps(20.0),
             theme::screen(JustifyContent::Start, AlignItems::Center),
             GlobalZIndex(i32::MAX),
         ))
         .id();
-    commands.spawn((ChildOf(root), Solid, TabGroup::default(), theme::card(card))).with_children(|card| {
-        card.spawn(theme::sized_text("MATRIX RAIN", Tone::Accent, 22.0));
-        let tabs = Node {
-            display: Display::Grid,
-            grid_template_columns: RepeatedGridTrack::flex(TABS_ACROSS, 1.0),
-            row_gap: px(4),
-            column_gap: px(4),
-            padding: UiRect::bottom(px(12)),
-            border: UiRect::bottom(px(1)),
-            flex_shrink: 0.0,
-            ..default()
-        };
-        card.spawn((tabs, theme::edge(Tone::Line))).with_children(|tabs| {
-            for page in Page::all() {
-                let turn = move |_: On<Activate>, mut panel: ResMut<Panel>| panel.turn_to(page);
-                tabs.spawn((button(page.label()), page, observe(turn)))
-                    .insert_if(AutoFocus, || page == Page::Settings(Group::Looks));
-            }
-        });
-        card.spawn((
-            Shown(None),
-            Node { flex_grow: 1.0, flex_basis: px(0), min_height: px(0), ..column(8.0) },
-        ));
-        card.spawn(status::new());
-        let cancel = |_: On<Activate>, mut requests: MessageWriter<Request>| {
-            _ = requests.write(Request::Change(Change::CancelDraft))
-        };
-        let save = |_: On<Activate>, mut panel: ResMut<Panel>| panel.save_and_close();
-        card.spawn(row_of(6.0)).with_children(|buttons| {
-            buttons.spawn((button("Reset"), observe(reset)));
-            buttons.spawn((button("Cancel"), observe(cancel)));
-            buttons.spawn((button("Save"), observe(save))).insert(Lit(true));
-        });
-    });
+    commands.spawn((ChildOf(root), TakesClicks, TabGroup::default(), theme::card(card))).with_children(
+        |card| {
+            card.spawn(theme::sized_text("MATRIX RAIN", Tone::Accent, 22.0));
+            let tabs = Node {
+                display: Display::Grid,
+                grid_template_columns: RepeatedGridTrack::flex(TABS_ACROSS, 1.0),
+                row_gap: px(4),
+                column_gap: px(4),
+                padding: UiRect::bottom(px(12)),
+                border: UiRect::bottom(px(1)),
+                flex_shrink: 0.0,
+                ..default()
+            };
+            card.spawn((tabs, theme::edge(Tone::Line))).with_children(|tabs| {
+                for page in Page::all() {
+                    let turn = move |_: On<Activate>, mut panel: ResMut<Panel>| panel.turn_to(page);
+                    tabs.spawn((button(page.label()), page, observe(turn)))
+                        .insert_if(AutoFocus, || page == Page::Settings(Group::Looks));
+                }
+            });
+            card.spawn((
+                Shown(None),
+                Node { flex_grow: 1.0, flex_basis: px(0), min_height: px(0), ..column(8.0) },
+            ));
+            card.spawn(status::new());
+            let cancel = |_: On<Activate>, mut requests: MessageWriter<Request>| {
+                _ = requests.write(Request::Change(Change::CancelDraft))
+            };
+            let save = |_: On<Activate>, mut panel: ResMut<Panel>| panel.save_and_close();
+            card.spawn(row_of(6.0)).with_children(|buttons| {
+                buttons.spawn((button("Reset"), observe(reset)));
+                buttons.spawn((button("Cancel"), observe(cancel)));
+                buttons.spawn((button("Save"), observe(save))).insert(Lit(true));
+            });
+        },
+    );
 }
 
 fn reset(

@@ -95,7 +95,7 @@ pub fn fill(
         .map(|name| (name.clone(), thumbnails::key_of(&name, &layers.looks)))
         .collect();
     if looks != grid.0 {
-        thumbnails.make_for(&layers.looks, &background);
+        thumbnails.make_for(&looks, &layers.looks, &background);
         commands.entity(entity).despawn_children().with_children(|grid| {
             looks.iter().for_each(|(name, key)| _ = grid.spawn(card(name.clone(), *key)));
         });

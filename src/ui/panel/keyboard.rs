@@ -24,7 +24,7 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-/// It hears of the keys that no control has taken.
+/// Handles the keys that reach the window because no control used them.
 fn take_key(
     key: On<FocusedInput<KeyboardInput>>,
     held: Res<ButtonInput<Key>>,
@@ -45,7 +45,7 @@ fn take_key(
     }
 }
 
-/// By its place where the letters are not Latin.
+/// The letter S or, on a layout that is not Latin, the key in its place.
 fn is_s(key: &KeyboardInput) -> bool {
     let Key::Character(letter) = &key.logical_key else { return false };
     letter.eq_ignore_ascii_case("s") || (!letter.is_ascii() && key.key_code == KeyCode::KeyS)

@@ -12,7 +12,11 @@ use crate::{
         apply::Applied,
         remote::{Call, Reply, Role, client},
     },
-    settings::{change::Change, layers::Layers, overrides::Overrides},
+    settings::{
+        change::{Change, MirroredDraft},
+        layers::Layers,
+        overrides::Overrides,
+    },
 };
 
 pub fn plugin(app: &mut App) {
@@ -20,7 +24,7 @@ pub fn plugin(app: &mut App) {
     let thread = thread::spawn(move || {
         for next in &calls {
             // A slider may move faster than the wallpaper draws.
-            if calls.is_empty() || matches!(next, Call::MirrorDraft { is_saved: true, .. }) {
+            if calls.is_empty() || matches!(next, Call::MirrorDraft(MirroredDraft { is_saved: true, .. })) {
                 // It may have been switched off meanwhile.
                 _ = call(next);
             }
@@ -47,7 +51,7 @@ pub fn wallpapers_layers() -> Result<Layers> {
     };
     edits.remove_where(|setting| !setting.group.is_look());
     let mut layers = Layers::new(path, flags);
-    // Before the edits, since what is new in the file would undo them. It is read again, and any fault reported.
+    // Before the edits, or it would drop those that the file also sets. Start-up reports any error.
     _ = layers.reload();
     Ok(Layers { edits, ..layers })
 }
@@ -67,6 +71,6 @@ fn send_draft(
     let before = std::mem::replace(&mut *last, (layers.draft.clone(), layers.draft_is_reset));
     let (draft, is_reset) = if is_saved { before } else { last.clone() };
     mirror.0.iter().for_each(|(calls, _)| {
-        _ = calls.send(Call::MirrorDraft { draft: draft.clone(), is_reset, is_saved })
+        _ = calls.send(Call::MirrorDraft(MirroredDraft { draft: draft.clone(), is_reset, is_saved }))
     });
 }

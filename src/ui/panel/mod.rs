@@ -39,14 +39,23 @@ use crate::{
     },
     settings::{Group, Setting, Settings, change::Change},
 };
-use desktop_switches::Order;
+use desktop_switches::SetInstalled;
 use frame::Page;
 
 pub(super) fn plugin(app: &mut App) {
-    let pages =
-        (row::refresh, gallery::refresh, desktop_switches::refresh, export::refresh, color_picker::refresh);
+    let is_saving = |panel: Option<Res<Panel>>| panel.is_some_and(|panel| panel.save.is_some());
+    let has_news = resource_exists_and_changed::<Panel>
+        .or_eager(resource_changed::<Settings>)
+        .or_eager(resource_changed::<color_picker::Picked>);
+    let pages = (
+        row::refresh,
+        gallery::refresh,
+        desktop_switches::refresh,
+        export::refresh,
+        color_picker::refresh.run_if(has_news),
+    );
     let refresh = (
-        (save_when_loaded, frame::show_page, gallery::fill).chain(),
+        (save_when_loaded.run_if(is_saving), frame::show_page, gallery::fill).chain(),
         pages,
         (slider::follow_settings, text_field::refresh, controls::follow_settings),
         (slider::draw, controls::draw, scroller::refresh, keyboard::follow_controls, status::refresh),
@@ -54,7 +63,8 @@ pub(super) fn plugin(app: &mut App) {
     let is_quitting = resource_exists::<Quitting>.and_then(not(resource_exists::<Panel>));
     let systems = (
         open_on_request,
-        follow_outcomes,
+        take_notices,
+        close_when_done,
         quit_when_done.run_if(is_quitting),
         make_way::follow_panel,
         refresh.chain().run_if(resource_exists::<Panel>),
@@ -81,7 +91,7 @@ pub struct Panel {
     /// A Save or a Save as. It waits until what the settings name has loaded, and is dropped if that fails.
     save: Option<Change>,
     /// What is to follow the Save, in place of closing.
-    after_save: Option<Order>,
+    after_save: Option<SetInstalled>,
 }
 
 /// Makes Save and Cancel end the program.
@@ -160,27 +170,29 @@ fn save_when_loaded(mut commands: Commands, mut panel: ResMut<Panel>, loader: Re
     }
 }
 
-pub(super) fn follow_outcomes(
-    mut commands: Commands,
-    mut notices: MessageReader<Notice>,
-    mut applied: MessageReader<Applied>,
-    panel: Option<ResMut<Panel>>,
-    root: Query<Entity, With<frame::Root>>,
-    loader: Res<Loader>,
-    quits: Option<Res<QuitWithPanel>>,
-) {
+fn take_notices(mut notices: MessageReader<Notice>, panel: Option<ResMut<Panel>>, loader: Res<Loader>) {
     // The loader keeps its own error, which clears when it is mended.
     let is_for_panel =
         |notice: &&Notice| notice.kind != NoticeKind::Feedback && loader.error.as_ref() != Some(&notice.text);
-    let notice = notices.read().filter(is_for_panel).last().cloned();
+    let notice = notices.read().filter(is_for_panel).max_by_key(|notice| notice.kind == NoticeKind::Problem);
+    if let Some((mut panel, notice)) = panel.zip(notice) {
+        panel.notice = Some(notice.clone());
+    }
+}
+
+pub(super) fn close_when_done(
+    mut commands: Commands,
+    mut applied: MessageReader<Applied>,
+    panel: Option<ResMut<Panel>>,
+    root: Query<Entity, With<frame::Root>>,
+    quits: Option<Res<QuitWithPanel>>,
+) {
     let ending = applied
         .read()
         .map(|applied| &applied.0)
         .filter(|change| matches!(change, Change::Save | Change::CancelDraft))
         .last();
-    let Some(mut panel) = panel else { return };
-    panel.notice = notice.or(panel.notice.take());
-    let Some(ending) = ending else { return };
+    let Some((mut panel, ending)) = panel.zip(ending) else { return };
     if let Some(order) = panel.after_save.take().filter(|_| *ending == Change::Save) {
         return commands.trigger(order);
     }

@@ -9,7 +9,7 @@ use crate::{
 };
 
 const KEYS: &str = "Tab and the arrows move, Space chooses, and Delete resets a slider. Page Up and Page Down change tabs. Ctrl+S saves, and Esc cancels.";
-/// What its three lines hold.
+/// As many as fit in its three rows.
 const MOST_CHARACTERS: usize = 200;
 const KEPT_AT_START: usize = 50;
 

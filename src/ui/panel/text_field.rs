@@ -1,5 +1,7 @@
 //! Text fields.
 
+use std::cell::LazyCell;
+
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
     input_focus::{FocusedInput, tab_navigation::NavAction},
@@ -8,7 +10,7 @@ use bevy::{
     ui_widgets::observe,
 };
 
-use super::{ControlFor, Edit, controls::focusable, keyboard::move_by_line};
+use super::{ControlFor, Edit, Panel, controls::focusable, keyboard::move_by_line};
 use crate::{
     settings::{Setting, layers::Layers},
     ui::theme::{self, Ink, Tone},
@@ -16,16 +18,15 @@ use crate::{
 
 /// Tells the user's typing from a change made elsewhere, so neither overwrites the other.
 #[derive(Component, Default)]
-pub struct InStep {
-    /// The field's text when last looked at.
+pub struct LastSeen {
     text: String,
-    /// The setting's value when last looked at.
+    /// The setting's.
     value: Option<String>,
     just_typed: bool,
 }
 
 pub fn new(setting: &'static Setting) -> impl Bundle {
-    (blank(setting.kind.has_lines()), ControlFor(setting), InStep::default())
+    (blank(setting.kind.has_lines()), ControlFor(setting), LastSeen::default())
 }
 
 /// A field that stands for no setting.
@@ -76,28 +77,34 @@ fn leave_by_line(key: On<FocusedInput<KeyboardInput>>, fields: Query<&EditableTe
     }
 }
 
-pub fn read_typing(mut commands: Commands, mut fields: Query<(&EditableText, &ControlFor, &mut InStep)>) {
-    for (field, control, mut in_step) in &mut fields {
+pub fn read_typing(mut commands: Commands, mut fields: Query<(&EditableText, &ControlFor, &mut LastSeen)>) {
+    for (field, control, mut seen) in &mut fields {
         let text = field.value().to_string();
-        if text != in_step.text {
-            (in_step.text, in_step.just_typed) = (text.clone(), true);
+        if text != seen.text {
+            (seen.text, seen.just_typed) = (text.clone(), true);
             commands.trigger(Edit(control.0, text));
         }
     }
 }
 
 /// Shows what was asked for even if it was refused, so that it can be put right.
-pub fn refresh(mut fields: Query<(&mut EditableText, &ControlFor, &mut InStep)>, layers: Res<Layers>) {
-    for (mut field, control, mut in_step) in &mut fields {
-        let just_typed = std::mem::take(&mut in_step.just_typed);
-        if in_step.value.is_some() && !layers.is_changed() {
+pub fn refresh(
+    mut fields: Query<(&mut EditableText, &ControlFor, &mut LastSeen)>,
+    layers: Res<Layers>,
+    mut panel: ResMut<Panel>,
+) {
+    let settings = LazyCell::new(|| layers.resolve());
+    for (mut field, control, mut seen) in &mut fields {
+        let just_typed = std::mem::take(&mut seen.just_typed);
+        if seen.value.is_some() && !layers.is_changed() {
             continue;
         }
-        let value = control.value(&layers.resolve());
-        if in_step.value.replace(value.clone()).as_ref() != Some(&value) && !just_typed {
+        let value = control.value(&settings);
+        if seen.value.replace(value.clone()).as_ref() != Some(&value) && !just_typed {
             field.editor_mut().set_text(&value);
             field.queue_edit(TextEdit::TextEnd(false));
-            in_step.text = value;
+            seen.text = value;
+            panel.typing_errors.remove(&control.0.name());
         }
     }
 }

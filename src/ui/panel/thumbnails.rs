@@ -1,10 +1,11 @@
-//! A small picture of each look. The presets' are built in. The user's own are rendered once, and kept.
+//! A small picture of each look. The presets' are built in. The user's own are rendered, and kept for a week.
 
 use std::{
     fs,
     hash::{DefaultHasher, Hash, Hasher},
     io,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
@@ -14,7 +15,7 @@ use image::DynamicImage;
 use super::render_child;
 use crate::{
     control::background::Background,
-    platform::files::{png_bytes, write_atomically},
+    platform::{files::write_atomically, media::png_bytes},
     settings::{
         choices::Preset,
         looks::{LookName, Looks},
@@ -24,9 +25,10 @@ use crate::{
 /// One under another, in the order of the presets. `tools/make-gallery` makes them as [`render`] does.
 const PRESETS: &[u8] = include_bytes!("../../../assets/thumbnails.jpg");
 const SIZE: UVec2 = UVec2::new(256, 144);
+const FILE_LIFETIME: Duration = Duration::from_hours(7 * 24);
 const RENDER_OPTIONS: [&str; 4] = ["--size=800x450", "--seed=2", "--intro=0", "--at=4"];
 
-/// Changes with anything that changes the picture.
+/// A hash of the look's values. It misses edits to a font or a picture that they name, so files expire.
 pub type Key = u64;
 
 /// `None` while it is being made, or if it cannot be.
@@ -45,16 +47,15 @@ impl Thumbnails {
     }
 
     /// Starts on those that it lacks, one at a time, and forgets those of looks that have gone.
-    pub fn make_for(&mut self, looks: &Looks, background: &Background) {
-        let keyed: Vec<_> = looks.names().into_iter().map(|name| (key_of(&name, looks), name)).collect();
-        let keys: Vec<Key> = keyed.iter().map(|(key, _)| *key).collect();
-        self.0.retain(|key, _| keys.contains(key));
+    pub fn make_for(&mut self, keyed: &[(LookName, Key)], looks: &Looks, background: &Background) {
+        self.0.retain(|kept, _| keyed.iter().any(|(_, key)| key == kept));
         let lacking: Vec<_> =
-            keyed.into_iter().filter(|(key, _)| self.0.try_insert(*key, None).is_ok()).collect();
+            keyed.iter().filter(|(_, key)| self.0.try_insert(*key, None).is_ok()).cloned().collect();
         let (looks, courier) = (looks.clone(), background.clone());
         let make_all = move || {
+            _ = forget_old_files();
             let mut presets = None;
-            for (key, name) in lacking {
+            for (name, key) in lacking {
                 let made = match Preset::ALL.iter().position(|&preset| name == preset.into()) {
                     Some(index) if looks.own(&name).is_none() => built_in(index, &mut presets),
                     _ => kept_or_rendered(key, &name, &looks),
@@ -63,7 +64,6 @@ impl Thumbnails {
                     courier.deliver(move |world| put_on_show(key, picture, world));
                 }
             }
-            _ = forget_files_but(&keys);
         };
         background.run(make_all, |(), _| {});
     }
@@ -84,7 +84,7 @@ fn built_in(index: usize, sheet: &mut Option<DynamicImage>) -> Result<DynamicIma
 }
 
 fn kept_or_rendered(key: Key, name: &LookName, looks: &Looks) -> Result<DynamicImage> {
-    let path = folder()?.join(file_name(key));
+    let path = folder()?.join(format!("{key:016x}.png"));
     image::open(&path).or_else(|_| render(name, looks, &path))
 }
 
@@ -97,20 +97,17 @@ fn render(name: &LookName, looks: &Looks, keep_at: &Path) -> Result<DynamicImage
     Ok(picture)
 }
 
-fn forget_files_but(keys: &[Key]) -> Result<()> {
-    let is_wanted = |file: &fs::DirEntry| keys.iter().any(|&key| file.file_name() == *file_name(key));
-    Ok(fs::read_dir(folder()?)?
-        .flatten()
-        .filter(|file| !is_wanted(file))
-        .try_for_each(|file| fs::remove_file(file.path()))?)
+fn forget_old_files() -> Result<()> {
+    for file in fs::read_dir(folder()?)?.flatten() {
+        if file.metadata()?.modified()?.elapsed().is_ok_and(|age| age > FILE_LIFETIME) {
+            fs::remove_file(file.path())?;
+        }
+    }
+    Ok(())
 }
 
 fn folder() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("there is no folder for a cache")?.join("matrix-rain").join("thumbnails"))
-}
-
-fn file_name(key: Key) -> String {
-    format!("{key:016x}.png")
 }
 
 #[cfg(test)]

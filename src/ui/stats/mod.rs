@@ -15,7 +15,7 @@ use bevy::{
 };
 
 use super::{
-    OverlaySystems, Solid,
+    OverlaySystems, TakesClicks,
     theme::{self, Ink, Tone},
 };
 use crate::{
@@ -89,7 +89,7 @@ fn toggle_overlay(
     };
     let items = [(FPS, 0), (FRAME_TIME, 1), (LONGEST_FRAME, 1), (DENSITY, 0), (STREAKS, 0), (HEADS, 0)];
     let overlay = DiagnosticsOverlay::new("STATISTICS", items.map(item).into());
-    commands.spawn((overlay, Solid, Tally::new()));
+    commands.spawn((overlay, TakesClicks, Tally::new()));
 }
 
 /// Makes it a card like the panel. Its children are its title and its table.

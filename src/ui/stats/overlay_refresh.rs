@@ -6,7 +6,10 @@
 
 use std::time::Duration;
 
-use bevy::{dev_tools::diagnostics_overlay::DiagnosticsOverlaySystems::Rebuild, prelude::*};
+use bevy::{
+    dev_tools::diagnostics_overlay::{DiagnosticsOverlay, DiagnosticsOverlaySystems::Rebuild},
+    prelude::*,
+};
 
 /// The overlay's timer runs in `Update`, so everything else there that reads `Time` must
 /// come before this set.
@@ -17,6 +20,10 @@ pub struct OverlayRefreshSystems;
 pub struct RefreshOverlay(pub bool);
 
 pub fn plugin(app: &mut App) {
+    app.configure_sets(
+        Update,
+        (OverlayRefreshSystems, Rebuild).run_if(any_with_component::<DiagnosticsOverlay>),
+    );
     app.init_resource::<RefreshOverlay>().add_systems(
         Update,
         (show_false_time.before(Rebuild), restore_time.after(Rebuild)).in_set(OverlayRefreshSystems),

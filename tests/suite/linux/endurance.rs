@@ -150,8 +150,8 @@ fn long_trial_an_hour_of_keys_leaks_nothing() {
 #[ignore = "a long trial"]
 fn long_trial_an_hour_of_wallpaper_under_changing_messages_leaks_nothing() {
     let screen = Screen::new("640x360");
-    // Or the server would blank the screen, and the wallpaper would rest.
-    screen.run("xset s off");
+    // So that the screen blanks only when it is told to.
+    screen.run("xset s 7200");
     let wallpaper = screen.start("wallpaper --quality high --fps 10");
     screen.shows_rain([0, 0, 640, 360]);
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -162,11 +162,18 @@ fn long_trial_an_hour_of_wallpaper_under_changing_messages_leaks_nothing() {
             (0..12).map(|_| dice.random_range(script.clone())).collect::<String>()
         });
         screen.ask(&format!("set message {message} title {title}"));
+        // The wallpaper rests for about a quarter of the time.
+        match dice.random_range(0..100) {
+            0 => _ = screen.run("xset s activate"),
+            1..=3 => _ = screen.run("xset s reset"),
+            _ => {}
+        }
         pause(2.0);
     };
     // Enough new letters to make the atlas start over, so that each reading is taken in the same state.
     let many: String = ('一'..).take(250).collect();
     soak(&wallpaper, change_text, || {
+        screen.run("xset s reset");
         [&many, "a"].into_iter().for_each(|text| _ = screen.ask(&format!("set message {text} title a")))
     });
     screen.shows_rain([0, 0, 640, 360]);

@@ -53,7 +53,7 @@ fn a_failing_encoder_is_reported_and_the_old_file_survives() {
     let home = Home::new();
     let fake = home.write(
         "bin/ffmpeg",
-        "#!/bin/sh\ncase \"$*\" in *-encoders) echo ' V..... libx264';; *) echo 'out of cheese' >&2; exit 3;; esac\n",
+        "#!/bin/sh\ncase \"$*\" in *-encoders) echo ' V..... libx264';; *) for _ in 1 2 3 4; do echo warning >&2; done; echo '[error] out of cheese' >&2; exit 3;; esac\n",
     );
     fs::set_permissions(fake, fs::Permissions::from_mode(0o755)).unwrap();
     home.write("a.mp4", "precious");
@@ -61,6 +61,30 @@ fn a_failing_encoder_is_reported_and_the_old_file_survives() {
         home.command("render a.mp4 --size 320x180 --force").env("PATH", home.path("bin")).output().unwrap();
     assert_mentions(&failure(output), &["ffmpeg failed", "out of cheese"]);
     assert_eq!((home.list(""), home.read("a.mp4")), (vec!["a.mp4".into(), "bin".into()], "precious".into()));
+}
+
+#[test]
+fn an_ffmpeg_that_cannot_run_is_reported_in_its_own_words() {
+    let home = Home::new();
+    let broken = home.write("bin/ffmpeg", "#!/bin/sh\necho 'libav is missing' >&2\nexit 127\n");
+    fs::set_permissions(broken, fs::Permissions::from_mode(0o755)).unwrap();
+    let output = home.command("render a.mp4").env("PATH", home.path("bin")).output().unwrap();
+    assert_mentions(&failure(output), &["libav is missing"]);
+}
+
+#[test]
+#[ignore = "needs a GPU and ffmpeg"]
+fn a_video_whose_name_was_taken_meanwhile_is_kept_and_so_is_the_other_file() {
+    let home = Home::new();
+    let script =
+        "#!/bin/sh\ncase \"$*\" in *-encoders) ;; *) echo other >a.mp4;; esac\nexec /usr/bin/ffmpeg \"$@\"\n";
+    fs::set_permissions(home.write("bin/ffmpeg", script), fs::Permissions::from_mode(0o755)).unwrap();
+    let output =
+        home.command("render a.mp4 --size 64x64 --duration 0.1").env("PATH", home.path("bin")).output();
+    let error = failure(output.unwrap());
+    let folder = error.split("is kept in ").nth(1).unwrap().trim();
+    assert_eq!(crate::export::probe(&home, &format!("{folder}/0"))["nb_read_frames"], "6");
+    assert_eq!(home.read("a.mp4"), "other\n");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use matrix_rain::settings::SETTINGS;
 
 use super::{
     saver::{share_with_nobody, unprivileged},
-    screen::{Area, Screen, await_status, eventually, is_mostly},
+    screen::{Area, Running, Screen, await_status, eventually, is_mostly},
 };
 use crate::support::{PROGRAM, assert_mentions, failure, success};
 
@@ -46,6 +46,7 @@ fn each_command_acts_on_the_running_rain_and_writes_no_file() {
             &[cause],
         );
     }
+    assert_mentions(&screen.home.fails("set color red --to window"), &["put --to before"]);
     assert_eq!(screen.ask("get"), before, "all or nothing");
     let defaults = SETTINGS.iter().flat_map(|setting| [setting.name(), setting.default_value()]);
     success(screen.program(PROGRAM, "set").args(defaults));
@@ -78,6 +79,20 @@ fn the_wallpaper_comes_first_and_then_the_newest_window_that_is_alive() {
     eventually("the stale socket is cleared", || {
         answering("") == older.0.id() && sockets(&screen).len() == 1
     });
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn a_window_on_this_display_comes_before_a_wallpaper_on_another() {
+    let [here, there] = ["320x240"; 2].map(Screen::new);
+    let window = here.rain("--glow 0");
+    let wallpaper =
+        Running::start(there.program(PROGRAM, "wallpaper").env("XDG_RUNTIME_DIR", here.home.runtime()));
+    let status = |to: &str| {
+        await_status(&mut here.program(PROGRAM, &format!("status --json {to}")), "an answer", |_| true)
+    };
+    assert_eq!(status("--to wallpaper")["pid"], wallpaper.0.id());
+    assert_eq!(status("")["pid"], window.0.id());
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Every key and the mouse, in a real window.
 
+use std::io::Write;
+
 use super::screen::{Area, Running, Screen, eventually, has_overlay, has_particles, is_mostly, pause};
 use crate::support::{PROGRAM, assert_mentions, frame::Frame};
 
@@ -225,6 +227,38 @@ fn alt_does_not_stick_when_it_is_let_go_in_another_window() {
     ]);
     screen.keys("Escape");
     assert!(app.ends().success());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn the_newest_lines_of_a_flooding_pipe_are_spelled() {
+    let screen = Screen::new("640x360");
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    let line = "--message - --density 1 --glow 0 --head-color green --glyph-size 0.5";
+    let _app = Running::start(screen.program(PROGRAM, line).stdin(reader));
+    let ink = |frame: &Frame| frame.share(|pixel| pixel[1] > 200);
+    screen.shows("thin rain", [0, 0, 640, 280], |frame| frame.light() > 0.0 && ink(frame) < 0.01);
+    write!(writer, "{}{}", ".\n".repeat(1000), "MMMMMMMM ".repeat(6)).unwrap();
+    drop(writer);
+    screen.shows("the last line", [0, 0, 640, 360], |frame| ink(frame) > 0.04);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn the_corner_buttons_go_when_the_pointer_leaves_across_one() {
+    let screen = Screen::new("800x600");
+    let _app = screen.rain("--size 400x300 --density 1 --head-color green");
+    let [x, y, width, _] = screen.window();
+    let (button, has_label) =
+        ([x + width - 44, y + 10, 34, 34], |frame: &Frame| frame.pixels().any(|pixel| pixel[0] > 150));
+    screen.run(&format!(
+        "xdotool mousemove {} {} sleep 0.5 mousemove_relative 2 2",
+        button[0] + 15,
+        button[1] + 15
+    ));
+    screen.shows("the close button", button, has_label);
+    screen.run("xdotool sleep 0.5 mousemove 799 0");
+    screen.shows("no button", button, |frame| !has_label(frame));
 }
 
 #[test]

@@ -49,7 +49,7 @@ use crate::platform::backdrop::{Backdrop, Monitor, Pane, PaneState};
 const PATIENCE: Duration = Duration::from_millis(100);
 const ANSWER_POLL: Duration = Duration::from_millis(3);
 
-pub struct Layers {
+pub struct LayerShell {
     connection: Connection,
     queue: EventQueue<State>,
     state: State,
@@ -59,7 +59,7 @@ pub struct Layers {
     panes: Vec<Weak<Signals>>,
 }
 
-impl Layers {
+impl LayerShell {
     pub fn connect() -> Result<Self> {
         let connection = Connection::connect_to_env()?;
         let (globals, mut queue) = registry_queue_init(&connection)?;
@@ -83,7 +83,7 @@ impl Layers {
     }
 }
 
-impl Backdrop for Layers {
+impl Backdrop for LayerShell {
     fn handle_events(&mut self) -> Result<bool> {
         self.panes.retain(|pane| pane.strong_count() > 0);
         let may_answer = |pane: Arc<Signals>| pane.asked().is_some_and(|asked| asked.elapsed() < PATIENCE);

@@ -13,7 +13,7 @@ use crate::platform::backdrop::Backdrop;
 pub fn open_backdrop() -> Result<Box<dyn Backdrop>> {
     check_display()?;
     if DisplayServer::current() != DisplayServer::X11
-        && let Ok(layers) = layer_shell::Layers::connect()
+        && let Ok(layers) = layer_shell::LayerShell::connect()
     {
         return Ok(Box::new(layers));
     }

@@ -177,14 +177,16 @@ impl Pane for DesktopWindow {
         if self.shaped_frame.swap(frame, Relaxed) != frame {
             self.pass_clicks_on();
         }
-        self.rise_over_other_desktops();
-        match coverage::opaque_windows_over(root, frame, atoms) {
-            // At login, the window manager may start after us.
-            _ if self.desktop.knows_desktop_windows() != self.is_managed => PaneState::Stale,
-            _ if is_display_off() || is_locked() => PaneState::Hidden,
-            Ok(windows) => PaneState::under(self.monitor.area, &windows),
-            Err(_) => PaneState::Stale,
+        // At login, the window manager may start after us.
+        if self.desktop.knows_desktop_windows() != self.is_managed {
+            return PaneState::Stale;
         }
+        if is_display_off() || is_locked() {
+            return PaneState::Hidden;
+        }
+        self.rise_over_other_desktops();
+        coverage::opaque_windows_over(root, frame, atoms)
+            .map_or(PaneState::Stale, |windows| PaneState::under(self.monitor.area, &windows))
     }
 }
 

@@ -14,7 +14,7 @@ use bevy::{
 
 use crate::{
     control::{background::Background, notice::Notice},
-    platform::{self, files::Library},
+    platform::{self, media::Library},
     rain::{clock::RainClock, field::Field},
     settings::{Setting, Settings, overrides::Overrides},
     ui::panel::render_child,
@@ -109,7 +109,7 @@ pub fn start(
     notices.write(
         begin()
             .context("not exported")
-            .map_or_else(|error| Notice::problem(&error), |()| Notice::news("Exporting…")),
+            .map_or_else(|error| Notice::from_error(&error), |()| Notice::news("Exporting…")),
     );
 }
 
@@ -141,7 +141,7 @@ fn finish(made: Result<PathBuf>, world: &mut World) {
     let notice = match made.context("not exported") {
         Ok(path) => Notice::news(format!("Saved {}", export.made.insert(path).display())),
         Err(_) if is_cancelled => Notice::news("The export was cancelled"),
-        Err(error) => Notice::problem(&error),
+        Err(error) => Notice::from_error(&error),
     };
     world.write_message(notice);
 }
@@ -154,7 +154,7 @@ pub fn show_folder(export: Res<Export>, background: Res<Background>) {
         move || Command::new(platform::FILE_MANAGER).arg(folder).status(),
         |opened, world| {
             let problem = opened.with_context(|| format!("cannot start {}", platform::FILE_MANAGER)).err();
-            world.write_message_batch(problem.as_ref().map(Notice::problem));
+            world.write_message_batch(problem.as_ref().map(Notice::from_error));
         },
     );
 }
