@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use image::RgbaImage;
 
-use super::{format::Codec, interrupt, plan::Plan};
+use super::{format::Codec, interrupt, plan::Plan, stinger};
 use crate::platform;
 
 /// Tagged on the frames and on the stream, since versions of ffmpeg differ in which they heed.
@@ -90,6 +90,11 @@ pub fn encode(
         (Codec::Gif, _) => return encode_gif(command, out, frames),
     };
     command.args(["-vf", TO_BT709, "-c:v", encoder]).args(BT709_TAGS.split(' ')).args(options.split(' '));
+    if plan.job.stinger {
+        // Otherwise VP9 carries specks of earlier frames' alpha into them.
+        let [opaque, clear] = stinger::plain_frames(plan.frames);
+        command.args(["-force_key_frames", &format!("expr:eq(n,{opaque})+eq(n,{clear})")]);
+    }
     run(command.arg(file_url(out)), frames)
 }
 

@@ -13,6 +13,11 @@ const STAGGER: f32 = 0.4;
 /// The height of its soft edge, as a share of the frame's.
 const EDGE: f32 = 0.3;
 
+/// The first frame that is wholly opaque, and the last, which is wholly clear.
+pub fn plain_frames(frames: u32) -> [u32; 2] {
+    [(COVERING.1 * (frames - 1) as f32).ceil() as u32, frames - 1]
+}
+
 /// Lays `frame`, which has straight alpha, over the cover as it is at `progress`, from 0 to 1.
 pub fn cover(frame: &mut RgbaImage, progress: f32, Solid(background): Solid) {
     let ((start, whole), Solid([ground, ..])) = (COVERING, ground_for(Solid(background)));

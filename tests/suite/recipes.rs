@@ -90,7 +90,7 @@ fn a_stinger_is_clear_then_opaque_at_its_cut_then_clear() {
         let frames = frames_of(&home, name);
         let alphas = |frame: usize| frames[frame].pixels().map(|pixel| pixel[3]);
         assert!(frames.len() == 60 && alphas(0).chain(alphas(59)).all(|alpha| alpha == 0), "{name}");
-        assert!((29..=31).flat_map(alphas).all(|alpha| alpha == 255), "{name}");
+        assert!((25..=34).flat_map(alphas).all(|alpha| alpha == 255), "{name}");
         assert!(alphas(12).any(|alpha| alpha == 0) && over(&frames[30], 0).bright() > 0.02, "{name}");
     }
 }
