@@ -48,33 +48,7 @@ pub fn run(cli: &Cli) -> Result<ExitCode> {
 /// Runs a command that needs no display, and returns what it prints.
 fn output_of(cli: &Cli) -> Result<String> {
     Ok(match &cli.command {
-        &Some(Command::Render(RenderArgs {
-            ref out,
-            at,
-            duration,
-            looped,
-            outro,
-            stinger,
-            alpha,
-            force,
-            supervised,
-        })) => {
-            let (size, seed) = (cli.size_or_1080p(), cli.seed_or_random());
-            let job = Job {
-                out: out.clone(),
-                size,
-                seed,
-                at,
-                duration,
-                looped,
-                outro,
-                stinger,
-                alpha,
-                force,
-                supervised,
-            };
-            export::render(job, cli.scripted_settings()?)?
-        }
+        Some(Command::Render(render)) => export::render(job_of(render, cli), cli.scripted_settings()?)?,
         &Some(Command::Bench { json, frames, wallpaper }) => {
             let mode = if wallpaper { Mode::Wallpaper } else { Mode::App };
             let report = bench::run(
@@ -122,6 +96,12 @@ fn output_of(cli: &Cli) -> Result<String> {
             | Command::Wallpaper { .. },
         ) => String::new(),
     })
+}
+
+fn job_of(render: &RenderArgs, cli: &Cli) -> Job {
+    let RenderArgs { ref out, at, duration, looped, outro, stinger, alpha, force, supervised } = *render;
+    let (out, size, seed) = (out.clone(), cli.size_or_1080p(), cli.seed_or_random());
+    Job { out, size, seed, at, duration, looped, outro, stinger, alpha, force, supervised }
 }
 
 /// The settings file to install with, if one is named.

@@ -3,7 +3,7 @@
 use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
-    OverlaySystems, TakesClicks,
+    TakesClicks, UpdateOverlays,
     panel::{Panel, close_when_done},
     theme::{self, Tone},
 };
@@ -14,10 +14,7 @@ const FADE_SECONDS: f32 = 0.4;
 const MOST_CHARACTERS: usize = 400;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (show_notices, fade_captions).chain().after(close_when_done).in_set(OverlaySystems),
-    );
+    app.add_systems(UpdateOverlays, (show_notices, fade_captions).chain().after(close_when_done));
 }
 
 #[derive(Component)]

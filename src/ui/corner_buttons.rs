@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use super::{
-    OverlaySystems, TakesClicks,
+    TakesClicks, UpdateOverlays,
     panel::Panel,
     pointer::PointerActivity,
     theme::{self, Edge, Tone},
@@ -20,7 +20,7 @@ const GAP: f32 = 6.0;
 const SETTINGS_WIDTH: f32 = 96.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, show_on_hover.in_set(OverlaySystems));
+    app.add_systems(UpdateOverlays, show_on_hover);
 }
 
 #[derive(Component, Clone, Copy, PartialEq)]

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 
 use super::{
-    NeedsRoom, OverlaySystems, TakesClicks,
+    NeedsRoom, TakesClicks, UpdateOverlays,
     theme::{self, Tone},
 };
 use crate::control::{Request, bindings::BINDINGS, toggled};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, toggle_help.run_if(toggled(Request::ToggleHelp)).in_set(OverlaySystems));
+    app.add_systems(UpdateOverlays, toggle_help.run_if(toggled(Request::ToggleHelp)));
 }
 
 #[derive(Component)]

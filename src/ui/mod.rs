@@ -13,6 +13,7 @@ mod theme;
 
 use bevy::{
     dev_tools::diagnostics_overlay::DiagnosticsOverlay,
+    ecs::schedule::ScheduleLabel,
     input_focus::{InputDispatchPlugin, InputFocusPlugin},
     picking::DefaultPickingPlugins,
     prelude::*,
@@ -29,7 +30,6 @@ use bevy::{
 
 use crate::{
     control::{ControlSystems, Request, input::PanelOpen, notice::Notice},
-    rain::RainSystems,
     render::{
         ShowFadeTimes, ViewSystems,
         steady::{FullFrames, NeedsEngine},
@@ -41,9 +41,7 @@ use help::KeyList;
 use stats::OverlayRefreshSystems;
 
 pub fn plugin(app: &mut App) {
-    // Any input or open overlay makes a frame full, so in other frames only a request or a notice needs the UI.
-    let is_full = |frames: Res<FullFrames>| !frames.is_steady();
-    let has_work = is_full.or_eager(on_message::<Request>).or_eager(on_message::<Notice>);
+    let update_overlays = |world: &mut World| world.run_schedule(UpdateOverlays);
     // All that the UI needs of the sprite renderer.
     app.sub_app_mut(RenderApp)
         .init_resource::<SpriteAssetEvents>()
@@ -62,10 +60,9 @@ pub fn plugin(app: &mut App) {
         ))
         .add_systems(Update, go_back.in_set(ControlSystems::Ask))
         .add_plugins((pointer::plugin, corner_buttons::plugin, dropped_files::plugin, screenshot::plugin))
-        .configure_sets(
+        .add_systems(
             Update,
-            (RainSystems::All, ViewSystems, (OverlaySystems, OverlayRefreshSystems).chain().run_if(has_work))
-                .chain(),
+            update_overlays.run_if(has_work).after(ViewSystems).before(OverlayRefreshSystems),
         );
 }
 
@@ -93,8 +90,18 @@ fn go_back(
     }
 }
 
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct OverlaySystems;
+/// Any input or open overlay makes a frame full, so in other frames only a request or a notice needs the UI.
+fn has_work(
+    frames: Res<FullFrames>,
+    mut requests: MessageReader<Request>,
+    mut notices: MessageReader<Notice>,
+) -> bool {
+    requests.read().count() + notices.read().count() > 0 || !frames.is_steady()
+}
+
+/// A schedule, and not a set, because Bevy runs the conditions of each system even in a set that it skips.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct UpdateOverlays;
 
 /// The root of something on screen.
 #[derive(Component, Default)]

@@ -7,13 +7,13 @@ use bevy::{
     window::{CursorIcon, CursorOptions, RequestRedraw, SystemCursorIcon, WindowEvent},
 };
 
-use super::{OverlaySystems, panel::Panel};
+use super::{UpdateOverlays, panel::Panel};
 use crate::surface::window::{WindowPlan, drag::edge_at};
 
 const STILL_AFTER: Duration = Duration::from_secs(2);
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<PointerActivity>().add_systems(Update, show_cursor.in_set(OverlaySystems));
+    app.init_resource::<PointerActivity>().add_systems(UpdateOverlays, show_cursor);
 }
 
 /// When the mouse last moved over a window, unless it has since left or come to rest.

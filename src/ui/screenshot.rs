@@ -9,7 +9,7 @@ use bevy::{
     window::RequestRedraw,
 };
 
-use super::OverlaySystems;
+use super::UpdateOverlays;
 use crate::{
     control::{Request, background::Background, notice::Notice},
     platform::media::{Library, png_bytes},
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, take_screenshot.in_set(OverlaySystems));
+    app.add_systems(UpdateOverlays, take_screenshot);
 }
 
 fn take_screenshot(

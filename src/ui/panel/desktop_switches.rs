@@ -24,7 +24,7 @@ use crate::{
     desktop::{self, InUse, USUAL_WAIT},
     settings::{change::Change, file, layers::Layers},
     ui::{
-        OverlaySystems,
+        UpdateOverlays,
         theme::{self, Tone},
     },
 };
@@ -37,9 +37,7 @@ pub fn plugin(app: &mut App) {
         let is_stale = switches.last_read.is_none_or(|last| last.elapsed() > READ_INTERVAL);
         !switches.is_working && (!switches.orders.is_empty() || (is_stale && !shown.is_empty()))
     };
-    app.init_resource::<Switches>()
-        .add_observer(queue)
-        .add_systems(Update, work.run_if(is_due).in_set(OverlaySystems));
+    app.init_resource::<Switches>().add_observer(queue).add_systems(UpdateOverlays, work.run_if(is_due));
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -28,7 +28,7 @@ use bevy::{
     window::RequestRedraw,
 };
 
-use super::OverlaySystems;
+use super::UpdateOverlays;
 use crate::{
     control::{
         ControlSystems, Request,
@@ -75,7 +75,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<thumbnails::Thumbnails>()
         .add_observer(edit)
         .add_systems(Update, text_field::read_typing.in_set(ControlSystems::Ask))
-        .add_systems(Update, systems.chain().in_set(OverlaySystems));
+        .add_systems(UpdateOverlays, systems.chain());
 }
 
 /// Present while the panel is open.

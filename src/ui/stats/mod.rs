@@ -15,7 +15,7 @@ use bevy::{
 };
 
 use super::{
-    OverlaySystems, TakesClicks,
+    TakesClicks, UpdateOverlays,
     theme::{self, Ink, Tone},
 };
 use crate::{
@@ -49,10 +49,8 @@ impl Plugin for StatsPlugin {
             .register_diagnostic(Diagnostic::new(STREAKS))
             .register_diagnostic(Diagnostic::new(HEADS))
             .add_systems(
-                Update,
-                (toggle_overlay.run_if(toggled(Request::ToggleStats)), dress_overlay, measure)
-                    .chain()
-                    .in_set(OverlaySystems),
+                UpdateOverlays,
+                (toggle_overlay.run_if(toggled(Request::ToggleStats)), dress_overlay, measure).chain(),
             )
             .add_systems(PostUpdate, tone_text.in_set(UiSystems::Prepare));
     }
