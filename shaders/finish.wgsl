@@ -11,7 +11,8 @@ const TAU = 6.2831853;
 
 // Under half a displayed level of fixed noise, which breaks up the bands in a dim halo.
 fn dither(pixel: vec2f, color: vec3f) -> vec3f {
-    let noise = fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)))) - 0.5;
+    // The R2 sequence, which spreads its values evenly over any patch.
+    let noise = fract(dot(pixel, vec2f(0.7548777, 0.5698403))) - 0.5;
     let light_per_level = max(vec3f(1.0 / 12.92), 1.5 * sqrt(color)) / 255.0;
     return 0.9 * noise * light_per_level;
 }
@@ -46,6 +47,9 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
     let shade = (1.0 - look.scanlines * gap * gap) * (1.0 - look.vignette * corner) * inside.x * inside.y;
     color = mix(look.background_light, color, shade * shade);
 #endif
-    let unveiled = 1.0 - look.veil.a;
-    return vec4f(mix(look.veil.rgb, color, unveiled * unveiled), min(sharp.a, 1.0));
+    if look.veil.a > 0.0 {
+        let unveiled = 1.0 - look.veil.a;
+        color = mix(look.veil.rgb, color, unveiled * unveiled);
+    }
+    return vec4f(color, min(sharp.a, 1.0));
 }

@@ -62,7 +62,10 @@ fn peak(color: vec3f) -> f32 {
 // shift it, until it is so hot that it burns to white, as a phosphor does.
 fn to_display(light: vec3f) -> vec3f {
     let level = peak(light);
+    if level <= 1.0 {
+        return max(light, vec3f(0.0));
+    }
     let excess = max(level - 1.5, 0.0);
     let burn = excess / (excess + 1.5);
-    return mix(max(light, vec3f(0.0)) / max(level, 1.0), vec3f(1.0), burn);
+    return mix(max(light, vec3f(0.0)) / level, vec3f(1.0), burn);
 }

@@ -10,14 +10,11 @@ use kurbo::{Affine, BezPath, Shape};
 use parley::{FontData, Run};
 use skrifa::FontRef;
 
-pub use super::distance_field::TILE;
-use super::{
-    distance_field::{self, Tile},
-    outline,
-};
+pub use super::distance_field::{TILE, Tile};
+use super::{distance_field, outline};
 
 pub const BLANK_TILE: u16 = 0;
-/// Past this many, letters are forgotten. The texture is then about 5300 pixels a side.
+/// Past this many, letters are forgotten. The texture is then 5376 pixels a side.
 pub(super) const MAX_TILES: usize = 3000;
 
 /// The most that a falling glyph's ink may cover, in cells.

@@ -69,7 +69,7 @@ impl Content {
     /// Draws the letters of the settings' text ahead of their use.
     pub fn prepare_letters(&mut self, settings: &Settings) {
         let glyphs = &mut self.glyphs;
-        // Each change uploads the whole atlas, so the letters of earlier text are not kept for long.
+        // A script may send new text all day, so the letters of earlier text are not kept for long.
         if glyphs.atlas.tiles.len() > usize::from(glyphs.atlas.rain_tiles) + LETTERS_KEPT {
             glyphs.atlas.forget_letters();
         }
