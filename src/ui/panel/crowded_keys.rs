@@ -34,7 +34,7 @@ fn ration_keys(
     let count = waiting
         .iter()
         .zip(waiting.iter().skip(1))
-        .position(|(key, next)| moves_on(key) || is_modifier(next))
+        .position(|(key, next)| moves_on(key) || needs_own_frame(next))
         .map_or(waiting.len(), |last| last + 1);
     keys.clear();
     keys.write_batch(waiting.drain(..count));
@@ -55,6 +55,7 @@ fn moves_on(key: &KeyboardInput) -> bool {
     moves && key.state.is_pressed() && !key.repeat
 }
 
-fn is_modifier(key: &KeyboardInput) -> bool {
-    matches!(key.logical_key, Key::Shift | Key::Control)
+/// Enter is among them because a field takes in what was typed only as its frame ends.
+fn needs_own_frame(key: &KeyboardInput) -> bool {
+    matches!(key.logical_key, Key::Shift | Key::Control) || (key.logical_key == Key::Enter && !key.repeat)
 }

@@ -75,8 +75,7 @@ fn a_look_is_made_saved_switched_on_and_exported_and_is_all_there_after_a_restar
 
     panel::turn_to(&screen, "Looks");
     screen.click(300, 570);
-    screen.run("xdotool type --delay 150 Blue~one");
-    panel::press(&screen, "Return");
+    screen.run("xdotool key --delay 0 B l u e space o n e Return");
     let look = ".config/matrix-rain/looks/blue-one.toml";
     eventually("the look is written", || screen.home.path(look).exists());
     assert_mentions(&screen.home.read(look), &["color = \"blue\"", "layout = \"flat\"", "my logo.svg"]);
