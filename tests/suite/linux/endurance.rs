@@ -170,6 +170,11 @@ fn long_trial_an_hour_of_wallpaper_under_changing_messages_leaks_nothing() {
         }
         pause(2.0);
     };
+    // The atlas's texture only grows, and lavapipe keeps it in this process. So it starts at its largest.
+    for (first, count) in [('一', 500), ('帀', 150), ('一', 500)] {
+        screen.ask(&format!("set message {} title a", (first..).take(count).collect::<String>()));
+        pause(0.5);
+    }
     // Enough new letters to make the atlas start over, so that each reading is taken in the same state.
     let many: String = ('一'..).take(250).collect();
     soak(&wallpaper, change_text, || {
