@@ -184,9 +184,10 @@ fn long_trial_an_hour_of_wallpaper_under_changing_messages_leaks_nothing() {
     screen.shows_rain([0, 0, 640, 360]);
 }
 
-/// For a rain at 10 fps. Prints the figures every ten minutes. `SOAK_MINUTES` shortens it.
+/// For a rain at 10 fps. Prints the figures every ten minutes. `SOAK_MINUTES` is how long it goes on
+/// after warming up.
 fn soak(app: &Running, mut disturb: impl FnMut(), settle: impl Fn()) {
-    let minutes: u64 = std::env::var("SOAK_MINUTES").map_or(60, |minutes| minutes.parse().unwrap());
+    let minutes: u64 = std::env::var("SOAK_MINUTES").map_or(50, |minutes| minutes.parse().unwrap());
     let mut after = |seconds: u64| {
         let start = std::time::Instant::now();
         while start.elapsed().as_secs() < seconds {
@@ -212,7 +213,8 @@ fn soak(app: &Running, mut disturb: impl FnMut(), settle: impl Fn()) {
         );
         figures
     };
-    let warm = after(300);
+    // Lavapipe's blocks of GPU memory count only as their pages are first used, which takes this long.
+    let warm = after(900);
     let last = (0..minutes.div_ceil(10)).map(|_| after(minutes.min(10) * 60)).last().unwrap();
     assert!(last.0 < warm.0 + 5 * 1024 && last.1 <= warm.1);
 }
