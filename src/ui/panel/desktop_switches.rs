@@ -46,7 +46,7 @@ pub enum DesktopUse {
     Wallpaper,
 }
 
-/// Switches a purpose on or off.
+/// Installs the screensaver or the wallpaper, or with `false` uninstalls it.
 #[derive(Event, Clone, Copy, PartialEq)]
 pub struct SetInstalled(DesktopUse, bool);
 

@@ -42,6 +42,7 @@ fn both_monitors_fill_and_either_can_be_unplugged() {
         for (gone, left) in [(1, 0), (0, 1)] {
             unplug(&screen, gone);
             eventually("one window", || our_windows(&screen) == 1);
+            screen.await_focus();
             screen.shows_rain(screen.window());
             assert_eq!(screen.window()[2..], AREAS[left][2..], "{mode}");
             screen.run("xrandr --output DUMMY0 --mode monitor0 --pos 0x0 --output DUMMY1 --mode monitor1 --pos 1280x0");
