@@ -91,7 +91,7 @@ pub fn spawn(stack: &mut Parent, setting: &'static Setting) {
     });
     stack.spawn((Part(setting, Role::Sliders), column(0.0))).with_children(|sliders| {
         for (label, channel) in
-            [("Hue", Channel::Hue), ("Saturation", Channel::Saturation), ("Brightness", Channel::Value)]
+            [("Hue", Channel::Hue), ("Saturation", Channel::Saturation), ("Value", Channel::Value)]
         {
             let label = theme::sized_text(label, Tone::Muted, theme::SMALL_TEXT_SIZE);
             let slider = slider::new(1.0, 0.02, SLIDER_HEIGHT, BackgroundGradient::default());
