@@ -12,6 +12,8 @@ from fontTools.ttLib import TTFont
 SOURCE = "/usr/share/fonts/truetype/bizud-gothic/BIZUDGothic-Bold.ttf"
 TARGET = Path(__file__).parent.parent / "assets/fonts/RainCode-Bold.ttf"
 KATAKANA = range(0x30A1, 0x30FB)
+# Added to a katakana's code point, this gives the private one of its half-width drawing.
+ONE_CELL_OFFSET = 0x100000
 BLOCKS = [
     range(0x20, 0x7F),  # ASCII
     range(0xA0, 0x250),  # Latin with accents
@@ -21,6 +23,7 @@ BLOCKS = [
     range(0x2190, 0x2194),  # arrows
     range(0x3000, 0x3100),  # Japanese punctuation and kana
     range(0xFF01, 0xFFA0),  # full-width ASCII and half-width katakana
+    range(KATAKANA.start + ONE_CELL_OFFSET, KATAKANA.stop + ONE_CELL_OFFSET),
 ]
 # The original's name is a trademark.
 NAMES = {1: "Rain Code", 3: "RainCode-Bold", 4: "Rain Code Bold", 6: "RainCode-Bold"}
@@ -42,10 +45,11 @@ def half_width_forms(font: TTFont) -> dict[str, str]:
 def main() -> None:
     font = TTFont(SOURCE, recalcTimestamp=False)
     forms = half_width_forms(font)
-    # Voiced katakana have no half-width code points, so the ordinary ones get those drawings.
+    # Voiced katakana have no half-width code points, so the rain finds those drawings at private ones.
     for table in font["cmap"].tables:
-        for code in table.cmap.keys() & KATAKANA:
-            table.cmap[code] = forms.get(table.cmap[code], table.cmap[code])
+        if table.format == 12:
+            for code in table.cmap.keys() & KATAKANA:
+                table.cmap[code + ONE_CELL_OFFSET] = forms.get(table.cmap[code], table.cmap[code])
 
     # The font lacks Romanian's comma-below letters. Their cedilla twins are the usual stand-ins.
     for table in font["cmap"].tables:

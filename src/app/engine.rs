@@ -2,7 +2,7 @@
 
 use std::thread::{self, JoinHandle};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bevy::{
     a11y::AccessibilityPlugin,
     camera::CameraPlugin,
@@ -17,7 +17,11 @@ use bevy::{
 };
 
 use crate::{
-    content::Content,
+    content::{
+        Content,
+        loader::{Loader, Wish},
+        picture::Decoder,
+    },
     rain::RainPlugin,
     render::{
         RainRenderPlugin,
@@ -29,28 +33,46 @@ use crate::{
 };
 
 /// The rain with no display. `configure` may add plugins, or give the clock a period.
+/// It fails if anything that the settings name cannot be used.
 pub fn offscreen(
     settings: Settings,
+    decoder: Decoder,
     size: UVec2,
     seed: u64,
     configure: impl FnOnce(&mut App),
 ) -> Result<Offscreen> {
     // The two slow parts of starting up overlap.
-    let wanted = settings.clone();
-    let content = thread::spawn(move || Content::new(&wanted));
+    let loading = start_loading(Wish::of(&settings), settings.clone(), decoder);
     let gpu = gpu::open(Needs { preference: settings.gpu, presents: false, allows_software: true });
-    let mut app = assemble(settings, join(content)?, gpu?);
+    let (loader, content) = join(loading);
+    if let Some(failure) = loader.failures().next() {
+        bail!("{}", failure.text);
+    }
+    let mut app = assemble(settings, loader, content, gpu?);
     configure(app.insert_resource(WallClock::simulated()));
     Offscreen::new(app, size, seed)
+}
+
+pub(super) fn start_loading(
+    wish: Wish,
+    settings: Settings,
+    decoder: Decoder,
+) -> JoinHandle<(Loader, Content)> {
+    thread::spawn(move || {
+        let mut loader = Loader::new(decoder);
+        let content = loader.load_now(&wish, &settings);
+        (loader, content)
+    })
 }
 
 pub(super) fn join<T>(thread: JoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-pub(super) fn assemble(settings: Settings, content: Content, gpu: OpenGpu) -> App {
+pub(super) fn assemble(settings: Settings, loader: Loader, content: Content, gpu: OpenGpu) -> App {
     let mut app = App::new();
     app.insert_resource(settings)
+        .insert_resource(loader)
         .insert_resource(content)
         .insert_resource(ClearColor(Color::BLACK))
         .add_plugins((

@@ -4,23 +4,24 @@ use std::{
     io::{self, IsTerminal},
     process::ExitCode,
     sync::Arc,
-    thread,
 };
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bevy::prelude::*;
 
 use super::{Launch, Mode, PanelUse, drill::DrillPlugin, engine, handover::Handover, keep_awake, recovery};
 use crate::{
-    content::{Content, with_content_of},
+    content::{loader::Wish, picture::sandbox},
     control::{
         self, Request,
+        background::Background,
         input::InputPlugin,
         notice::Notice,
+        problems::Problems,
+        reload::FileWatch,
         remote::{RemotePlugin, Role, client},
     },
     platform::{self, Host, backdrop::Backdrop, sole_instance::SoleInstance, terminal::complain},
-    settings::Settings,
     surface::{
         self, hosted,
         pacing::UnwatchedSoftware,
@@ -69,12 +70,14 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
         layers.check_look()?;
     }
     let is_strict = checks_flags && io::stderr().is_terminal();
-    let from_flags = layers.resolve();
-    handover.iter().for_each(|handover| handover.restore_layers(&mut layers));
-    let problem = match layers.reload().and_then(|()| layers.check_look()) {
-        Err(error) if is_strict => return Err(error),
-        loaded => loaded.err(),
-    };
+    if let Some(handover) = &handover {
+        handover.restore_layers(&mut layers);
+    }
+    let file_watch = layers.path.clone().map(FileWatch::from_now);
+    let checked = layers.reload().and_then(|()| layers.check_look());
+    if is_strict {
+        checked?;
+    }
     let backend = match Backend::open(mode) {
         // The host's window or the display has gone, which the last process took for a failure of the GPU.
         Err(_) if handover.is_some() && mode.is_unwatched() => return Ok(ExitCode::SUCCESS),
@@ -83,26 +86,43 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
 
     // The slow parts of starting up overlap.
     let wanted = layers.resolve();
-    let preference = wanted.gpu;
     let fonts = mode.scan_fonts();
-    let content = thread::spawn(move || load_content(wanted, (!is_strict).then_some(from_flags)));
-    let Some(gpu) = recovery::open_gpu(mode, preference, handover.as_ref())? else {
+    let loading =
+        engine::start_loading(Wish::of_layers(&wanted, &layers, None), wanted.clone(), sandbox::decode);
+    let Some(gpu) = recovery::open_gpu(mode, wanted.gpu, handover.as_ref())? else {
         return Ok(ExitCode::SUCCESS);
     };
-    let ((settings, content), is_software) = (engine::join(content)?, gpu.is_software());
+    let ((loader, content), is_software) = (engine::join(loading), gpu.is_software());
+    for failure in loader.failures() {
+        if is_strict || (checks_flags && layers.flags.has(failure.setting)) {
+            bail!("{}", failure.text);
+        }
+    }
+    // Not for a screensaver, whose host would write these over the rain.
+    if checks_flags {
+        Problems::of(&layers, &loader).0.into_iter().for_each(complain);
+    }
+    let settings = loader.as_shown(wanted);
+
+    let _wallpaper_claim = match (mode, &handover) {
+        (Mode::Wallpaper, None) => Some(client::take_over(Role::Wallpaper)?),
+        (Mode::Wallpaper, Some(_)) => match SoleInstance::claim(&Role::Wallpaper.to_string()) {
+            // A newer wallpaper has started while this one waited for the GPU.
+            None => return Ok(ExitCode::SUCCESS),
+            claim => claim,
+        },
+        _ => None,
+    };
 
     let opens_panel = matches!(mode, Mode::Settings(_));
     let is_windowed = !mode.is_unwatched() && (settings.windowed || size.is_some() || opens_panel);
-    let mut app = engine::assemble(settings, content, gpu);
+    let mut app = engine::assemble(settings, loader, content, gpu);
     app.insert_resource(layers)
         .insert_resource(FieldSupply::new(launch.seed))
         .add_plugins(surface::display_plugin);
     match backend {
         Backend::Hosted(host) => hosted::embed(&mut app, host)?,
-        Backend::Wallpaper(backdrop) => {
-            client::dismiss(Role::Wallpaper);
-            wallpaper::embed(&mut app, backdrop);
-        }
+        Backend::Wallpaper(backdrop) => wallpaper::embed(&mut app, backdrop),
         Backend::Windows => {
             let mut plan = WindowPlan::new(is_windowed, size);
             plan.follows_scaling = opens_panel;
@@ -113,6 +133,9 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
         app.insert_resource(engine::join(fonts));
     }
     add_mode_plugins(&mut app, mode, is_software);
+    if let Some(file_watch) = file_watch {
+        file_watch.start(app.world().resource::<Background>().clone());
+    }
     app.add_plugins(recovery::RecoveryPlugin::new(handover.as_ref(), !is_software));
     if launch.reads_pipe {
         app.add_plugins(control::pipe::plugin);
@@ -122,7 +145,7 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     }
     match handover {
         Some(handover) => handover.restore(app.world_mut()),
-        None if is_attended => greet(app.world_mut(), opens_panel, is_software, problem),
+        None if is_attended => greet(app.world_mut(), opens_panel, is_software),
         None => {}
     }
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -142,15 +165,6 @@ impl Backend {
             Mode::Wallpaper => platform::open_backdrop().map(Self::Wallpaper),
             Mode::App | Mode::Settings(_) | Mode::Saver => platform::check_display().map(|()| Self::Windows),
         }
-    }
-}
-
-/// With a `fallback`, content that cannot be had is set aside. The first frame asks for it again,
-/// and reports the error.
-fn load_content(wanted: Settings, fallback: Option<Settings>) -> Result<(Settings, Content)> {
-    match (Content::new(&wanted), fallback) {
-        (Err(_), Some(fallback)) => load_content(with_content_of(fallback, wanted), None),
-        (content, _) => Ok((wanted, content?)),
     }
 }
 
@@ -179,15 +193,11 @@ pub(super) fn add_interface(app: &mut App, mode: Mode) {
     }
 }
 
-fn greet(world: &mut World, opens_panel: bool, is_software: bool, problem: Option<Error>) {
+fn greet(world: &mut World, opens_panel: bool, is_software: bool) {
     if opens_panel {
         world.write_message(Request::OpenPanel);
     }
     let lines = [is_software.then_some(SOFTWARE_WARNING), (!opens_panel).then_some(HINT)];
     let greeting = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
     world.write_message_batch((!greeting.is_empty()).then(|| Notice::news(greeting)));
-    if let Some(error) = problem {
-        complain(format_args!("{error:#}"));
-        world.write_message(Notice::from_error(&error));
-    }
 }

@@ -20,7 +20,7 @@ use crate::{
     platform::{self, terminal::report_fatal},
     rain::clock::RainClock,
     render::gpu::{self, Needs, OpenGpu},
-    settings::choices::Gpu,
+    settings::{choices::Gpu, layers::Layers},
 };
 
 /// Recovery is given up after this many failures with no healthy spell between them.
@@ -82,7 +82,10 @@ impl RecoveryPlugin {
 
 impl Plugin for RecoveryPlugin {
     fn build(&self, app: &mut App) {
-        let is_due = on_real_timer(CHECKPOINT_INTERVAL).or_eager(on_message::<Request>).or_eager(is_paused);
+        let is_due = on_real_timer(CHECKPOINT_INTERVAL)
+            .or_eager(on_message::<Request>)
+            .or_eager(resource_changed::<Layers>)
+            .or_eager(is_paused);
         let disarm = |recovery: Res<Self>| recovery.set_checkpoint(None);
         app.insert_resource(self.clone())
             .add_systems(Startup, (save_checkpoint, take_over_errors))

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 
 use super::{Mode, engine, live};
 use crate::{
+    content::picture::sandbox,
     control,
     render::ReusesGlow,
     settings::{Setting, Settings, layers::Layers, overrides::Overrides},
@@ -21,7 +22,7 @@ pub fn rehearse(
     let flags = Overrides::taken_from(&settings, |setting| setting != Setting::preset());
     let settings = Layers::new(None, flags.clone()).resolve();
     let fonts = mode.scan_fonts();
-    engine::offscreen(settings, size, seed, |app| {
+    engine::offscreen(settings, sandbox::decode, size, seed, |app| {
         app.insert_resource(Layers::new(None, flags))
             .insert_resource(Waker::new(|| {}))
             .insert_resource(ReusesGlow)

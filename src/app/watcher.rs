@@ -22,7 +22,7 @@ const LONGEST_SILENCE: Duration = Duration::from_mins(1);
 /// `arguments` start the saver. This returns when it is told to quit, or the desktop goes.
 pub fn watch_for_idleness(wait: Duration, arguments: &[OsString]) -> Result<()> {
     let (mut watch, program) = (IdleWatch::new(wait)?, platform::program_path()?);
-    client::dismiss(Role::Watcher);
+    let _claim = client::take_over(Role::Watcher)?;
     let (quit, is_quit) = mpsc::channel();
     let _server = Server::start(Role::Watcher, move |call| match call {
         Call::Quit if quit.send(()).is_ok() => Reply::Done(Vec::new()),

@@ -6,16 +6,16 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bevy::{
     app::App,
     log::{Level, LogPlugin},
 };
 
-use super::{Cli, Command, ConfigCommand, RenderArgs, Setup, documents, info, remote};
+use super::{Cli, Command, ConfigCommand, RenderArgs, Setup, documents, flags, info, remote};
 use crate::{
     app::{self, Launch, Mode},
-    content::Content,
+    content::{Content, picture::sandbox},
     desktop,
     export::{self, Job, bench},
     platform::terminal::complain,
@@ -27,6 +27,10 @@ pub fn run(cli: &Cli) -> Result<ExitCode> {
     App::new().add_plugins(LogPlugin { filter: "off".into(), level: Level::WARN, ..LogPlugin::default() });
     if io::stderr().is_terminal() {
         cli.settings_surprise().inspect(|surprise| complain(surprise));
+    }
+    if let Some(note) = cli.settings.values.iter().find_map(|(setting, value)| flags::note_on(setting, value))
+    {
+        complain(note);
     }
     if let Some(mode) = cli.mode()? {
         let Cli { size, lose_gpu_every, .. } = *cli;
@@ -81,6 +85,7 @@ fn output_of(cli: &Cli) -> Result<String> {
             })?;
             remote::run(command)?
         }
+        Some(Command::DecodePicture) => sandbox::serve().map(|()| String::new())?,
         Some(Command::Licenses) => documents::LICENSES.into(),
         Some(Command::Info) => info::report(cli),
         Some(Command::Generate { document }) => documents::generate(*document)?,
@@ -112,6 +117,7 @@ fn installed_config(cli: &Cli) -> Result<Option<&Path>> {
             "what is installed uses your saved settings, not {flags}; save them with `matrix-rain settings`"
         )
     })?;
+    cli.layers_with_file().context("nothing was installed")?;
     Ok(cli.config.as_deref())
 }
 
@@ -121,7 +127,8 @@ fn config(cli: &Cli, command: ConfigCommand) -> Result<String> {
         ConfigCommand::Path => path.display().to_string(),
         ConfigCommand::Show => {
             let layers = cli.layers_with_file()?;
-            Content::new(&layers.resolve())?.warnings(&layers.resolve()).into_iter().for_each(complain);
+            let (_, warnings) = Content::with_warnings(&layers.resolve(), sandbox::decode)?;
+            warnings.into_iter().for_each(complain);
             manual::commented_file(&layers)
         }
         ConfigCommand::Reset => match save::reset(&path)? {

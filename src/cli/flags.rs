@@ -58,8 +58,16 @@ fn flag(setting: &'static Setting) -> Arg {
 
 /// In a file it is only a warning, since a file that was saved with it must still open.
 pub(super) fn refuse_misspelt_glyph_set(setting: &Setting, value: String) -> Result<String, String> {
-    let set = value.parse::<GlyphSet>().ok().filter(|_| matches!(setting.kind, Kind::Glyphs));
-    set.and_then(|set| set.likely_slip()).map_or(Ok(value), Err)
+    glyph_set_in(setting, &value).and_then(|set| set.likely_slip()).map_or(Ok(value), Err)
+}
+
+/// What to tell someone who has just typed this value, if it may not do what they expect.
+pub(super) fn note_on(setting: &Setting, value: &str) -> Option<String> {
+    glyph_set_in(setting, value)?.note_on_words()
+}
+
+fn glyph_set_in(setting: &Setting, value: &str) -> Option<GlyphSet> {
+    matches!(setting.kind, Kind::Glyphs).then(|| value.parse().ok())?
 }
 
 impl FromArgMatches for Flags {

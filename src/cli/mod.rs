@@ -108,6 +108,9 @@ pub enum Command {
     Licenses,
     /// Prints a man page, shell completions or another file for packaging
     Generate { document: documents::Document },
+    /// What the program runs to read a picture safely
+    #[command(hide = true, name = crate::content::picture::sandbox::COMMAND)]
+    DecodePicture,
     /// What Windows' obsolete /a asks for
     #[command(hide = true)]
     Nothing,

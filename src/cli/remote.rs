@@ -3,7 +3,7 @@
 use anyhow::{Context, Error, Result, bail, ensure};
 use clap::{Args, Subcommand};
 
-use super::flags::refuse_misspelt_glyph_set;
+use super::flags::{note_on, refuse_misspelt_glyph_set};
 use crate::{
     control::remote::{
         Call, Reply, Status,
@@ -109,10 +109,14 @@ fn checked(pair: &[String]) -> Result<(String, String)> {
         .get(1)
         .with_context(|| format!("{} needs a value, as in `set color amber speed 2`", setting.name()))?;
     let value = setting.parse_typed(text, ".".as_ref()).with_context(|| setting.name())?;
-    Ok((setting.name(), refuse_misspelt_glyph_set(setting, value).map_err(Error::msg)?))
+    let value = refuse_misspelt_glyph_set(setting, value).map_err(Error::msg)?;
+    if let Some(note) = note_on(setting, &value) {
+        complain(note);
+    }
+    Ok((setting.name(), value))
 }
 
-fn describe(Status { mode, pid, state, preset, fps, frames, surfaces }: &Status) -> String {
+fn describe(Status { mode, pid, state, preset, fps, frames, surfaces, problems }: &Status) -> String {
     let mut text =
         format!("The {mode} (process {pid}) is {state}: {preset}, {fps:.0} fps, {frames} frames drawn");
     for surface in surfaces {
@@ -122,6 +126,9 @@ fn describe(Status { mode, pid, state, preset, fps, frames, surfaces }: &Status)
             surface.height,
             if surface.visible { "in sight" } else { "hidden" }
         );
+    }
+    for problem in problems {
+        text += &format!("\nProblem: {problem}");
     }
     text
 }

@@ -116,7 +116,7 @@ impl Cli {
         };
         let settings = layers.check_look().map(|()| layers.resolve())?;
         Ok(if self.settings.reads_pipe {
-            Settings { message: pipe::read_message(), ..settings }
+            Settings { message: pipe::read_message(std::io::stdin().lock())?, ..settings }
         } else {
             settings
         })

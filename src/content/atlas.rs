@@ -30,8 +30,8 @@ pub struct Atlas {
     pub tiles: Vec<Tile>,
     /// The rain's glyphs are tiles 1 to this.
     pub rain_tiles: u16,
-    /// Differs for each new state of any atlas.
-    pub version: u64,
+    /// Changes when text that was set earlier may point at the wrong tiles. No two atlases share one.
+    pub edition: u64,
     letters: HashMap<GlyphKey, Option<Letter>>,
 }
 
@@ -50,7 +50,8 @@ pub struct Letter {
 
 impl Atlas {
     pub(super) fn new() -> Self {
-        let mut atlas = Self { tiles: Vec::new(), rain_tiles: 0, version: 0, letters: HashMap::new() };
+        let mut atlas = Self { tiles: Vec::new(), rain_tiles: 0, edition: 0, letters: HashMap::new() };
+        atlas.start_edition();
         atlas.add(&BezPath::new());
         atlas
     }
@@ -99,19 +100,18 @@ impl Atlas {
     pub(super) fn forget_letters(&mut self) {
         self.tiles.truncate(usize::from(self.rain_tiles) + 1);
         self.letters.clear();
-        self.version = next_version();
+        self.start_edition();
+    }
+
+    pub(super) fn start_edition(&mut self) {
+        static EDITIONS: AtomicU64 = AtomicU64::new(1);
+        self.edition = EDITIONS.fetch_add(1, Relaxed);
     }
 
     fn add(&mut self, outline: &BezPath) -> u16 {
         self.tiles.push(distance_field::tile(outline));
-        self.version = next_version();
         self.tiles.len() as u16 - 1
     }
-}
-
-pub(super) fn next_version() -> u64 {
-    static VERSIONS: AtomicU64 = AtomicU64::new(1);
-    VERSIONS.fetch_add(1, Relaxed)
 }
 
 fn outline_of(run: &Run<()>, glyph: u32) -> Option<BezPath> {

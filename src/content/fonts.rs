@@ -2,16 +2,19 @@
 
 use std::{collections::BTreeSet, path::Path, sync::Arc};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use parley::{
-    FontContext, FontFamily, FontFamilyName, FontFeatures, FontWeight, GenericFamily, Layout, LayoutContext,
+    FontContext, FontFamily, FontFamilyName, FontFeatures, GenericFamily, Layout, LayoutContext,
     OverflowWrap, StyleProperty,
     fontique::{Blob, Collection, CollectionOptions, FontInfoOverride},
 };
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{FontRef, MetadataProvider, Tag};
 
-use super::outline;
-use crate::{platform::files::read_limited, settings::spelling::did_you_mean};
+use super::{
+    font_choice::{self, BITMAP_ADVICE, Face},
+    outline,
+};
+use crate::platform::files::read_limited;
 
 /// A subset of BIZ UDGothic Bold, made by `tools/make-font.py`.
 pub const BUILT_IN: &[u8] = include_bytes!("../../assets/fonts/RainCode-Bold.ttf");
@@ -19,6 +22,9 @@ const MAX_FONT_BYTES: u64 = 64 << 20;
 /// The names that the built-in font and a font file go by here.
 const BUILT_IN_FAMILY: &str = "matrix-rain built-in";
 const FILE_FAMILY: &str = "matrix-rain file";
+/// The built-in font has a half-width drawing of each of these, at a private code point this much higher.
+const KATAKANA: std::ops::RangeInclusive<char> = 'ァ'..='ヺ';
+const ONE_CELL_OFFSET: u32 = 0x10_0000;
 /// Text is laid out at this size, since parley rounds some measures to whole units.
 pub(super) const EM: f32 = 1000.0;
 
@@ -28,6 +34,7 @@ pub struct Fonts {
     layouts: LayoutContext<()>,
     /// The family that the `font` setting names.
     own: Option<String>,
+    face: Face,
     built_in: Blob<u8>,
     has_installed: bool,
     /// Families that were found for characters which the system's usual fallbacks lack.
@@ -37,23 +44,51 @@ pub struct Fonts {
 }
 
 impl Fonts {
-    /// `setting` is a file, an installed family, or nothing.
-    pub fn new(setting: &str) -> Result<Self> {
+    pub(super) fn new() -> Self {
         let collection = Collection::new(CollectionOptions { system_fonts: false, shared: false });
         let mut fonts = Self {
             context: FontContext { collection, source_cache: Default::default() },
             layouts: LayoutContext::new(),
             own: None,
+            face: Face::default(),
             built_in: Blob::new(Arc::new(BUILT_IN)),
             has_installed: false,
             found: Vec::new(),
             missing: BTreeSet::new(),
         };
         fonts.register(fonts.built_in.clone(), BUILT_IN_FAMILY);
-        if !setting.is_empty() {
-            fonts.own = Some(fonts.open(setting).with_context(|| format!("cannot use the font {setting}"))?);
+        fonts
+    }
+
+    /// Puts the user's font first. `setting` is a file, an installed family, or nothing.
+    pub(super) fn choose(&mut self, setting: &str) -> Result<()> {
+        let family = match setting {
+            "" => return Ok(()),
+            path if Path::new(path).is_absolute() => self.open_file(path)?,
+            name => {
+                self.load_installed();
+                let (family, face) = font_choice::find_installed(name, &mut self.context.collection)?;
+                self.face = face;
+                family
+            }
+        };
+        let has_glyphs =
+            |font: &FontRef| font.charmap().mappings().any(|(_, glyph)| outline::exists(font, glyph));
+        if self.with_font(&family, has_glyphs) != Some(true) {
+            let has_bitmaps = |font: &FontRef| font.table_data(Tag::new(b"EBDT")).is_some();
+            ensure!(self.with_font(&family, has_bitmaps) != Some(true), BITMAP_ADVICE);
+            anyhow::bail!("it is damaged, or has no glyph that can be drawn");
         }
-        Ok(fonts)
+        self.own = Some(family);
+        Ok(())
+    }
+
+    /// What to shape for a character that falls. Katakana are half-width there, unless the user's font has them.
+    pub(super) fn one_cell_form(&mut self, character: char) -> char {
+        let is_built_in_katakana = KATAKANA.contains(&character)
+            && !self.own.clone().is_some_and(|own| self.can_draw(&own, character));
+        let form = char::from_u32(u32::from(character) + ONE_CELL_OFFSET);
+        form.filter(|&form| is_built_in_katakana && self.can_draw(BUILT_IN_FAMILY, form)).unwrap_or(character)
     }
 
     pub fn is_built_in(&self, font: &Blob<u8>) -> bool {
@@ -63,8 +98,15 @@ impl Fonts {
     /// Every character of the user's font, or else of the built-in one.
     pub fn own_characters(&mut self) -> BTreeSet<char> {
         let family = self.own.clone().unwrap_or(BUILT_IN_FAMILY.into());
-        let characters =
-            |font: &FontRef| font.charmap().mappings().filter_map(|(code, _)| char::from_u32(code)).collect();
+        let is_listed = |&code: &u32| family != BUILT_IN_FAMILY || code < ONE_CELL_OFFSET;
+        let characters = |font: &FontRef| {
+            font.charmap()
+                .mappings()
+                .map(|(code, _)| code)
+                .filter(is_listed)
+                .filter_map(char::from_u32)
+                .collect()
+        };
         self.with_font(&family, characters).unwrap_or_default()
     }
 
@@ -99,7 +141,7 @@ impl Fonts {
         }
         // A search opens every installed family, and they need not stay open.
         let in_use = self.context.source_cache.clone();
-        undrawn.into_iter().for_each(|character| self.search_for(character));
+        self.search_for(undrawn);
         self.context.source_cache = in_use;
         text.retain(|character| !self.missing.contains(&character));
         stack.extend(self.found.iter().cloned().map(named));
@@ -110,7 +152,9 @@ impl Fonts {
         let mut builder = self.layouts.ranged_builder(&mut self.context, text, 1.0, false);
         builder.push_default(StyleProperty::FontFamily(FontFamily::List(stack.into())));
         builder.push_default(StyleProperty::FontSize(EM));
-        builder.push_default(StyleProperty::FontWeight(FontWeight::BOLD));
+        builder.push_default(StyleProperty::FontWeight(self.face.weight));
+        builder.push_default(StyleProperty::FontWidth(self.face.width));
+        builder.push_default(StyleProperty::FontStyle(self.face.style));
         // Digits of one width keep a ticking clock still.
         builder.push_default(StyleProperty::FontFeatures(FontFeatures::Source("\"tnum\"".into())));
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
@@ -120,31 +164,10 @@ impl Fonts {
     }
 
     /// Returns the family's name.
-    fn open(&mut self, setting: &str) -> Result<String> {
-        if !Path::new(setting).is_absolute() {
-            self.load_installed();
-            let collection = &mut self.context.collection;
-            let found = collection.family_by_name(setting).map(|family| family.name().to_owned());
-            return found.with_context(|| {
-                format!(
-                    "there is no such file, and no such family is installed{}",
-                    did_you_mean(setting, collection.family_names())
-                )
-            });
-        }
-        let bytes = read_limited(setting.as_ref(), MAX_FONT_BYTES)?;
-        let packing =
-            [(b"wOF2", "WOFF2"), (b"wOFF", "WOFF")].into_iter().find(|(magic, _)| bytes.starts_with(*magic));
-        if let Some((_, name)) = packing {
-            bail!("it is {name}, which is packed for the web; use its .ttf or .otf");
-        }
+    fn open_file(&mut self, path: &str) -> Result<String> {
+        let bytes = read_limited(path.as_ref(), MAX_FONT_BYTES)?;
+        font_choice::refuse_unusable_format(&bytes)?;
         ensure!(self.register(Blob::from(bytes), FILE_FAMILY), "it is not a TrueType or OpenType font");
-        let has_glyphs =
-            |font: &FontRef| font.charmap().mappings().any(|(_, glyph)| outline::exists(font, glyph));
-        ensure!(
-            self.with_font(FILE_FAMILY, has_glyphs) == Some(true),
-            "it is damaged, or has no glyph that can be drawn"
-        );
         Ok(FILE_FAMILY.into())
     }
 
@@ -160,29 +183,37 @@ impl Fonts {
         }
     }
 
-    fn search_for(&mut self, character: char) {
+    fn search_for(&mut self, mut characters: Vec<char>) {
         let mut families: Vec<String> = self.context.collection.family_names().map(String::from).collect();
         families
             .sort_by_cached_key(|name| (!self.found.contains(name), !name.contains("Sans"), name.clone()));
-        match families.into_iter().find(|family| self.can_draw(family, character)) {
-            Some(family) if !self.found.contains(&family) => self.found.push(family),
-            Some(_) => {}
-            None => _ = self.missing.insert(character),
+        for family in families {
+            let lacking = characters.len();
+            self.with_font(&family, |font| characters.retain(|&character| !can_draw(font, character)));
+            if characters.len() < lacking && !self.found.contains(&family) {
+                self.found.push(family);
+            }
+            if characters.is_empty() {
+                break;
+            }
         }
+        self.missing.extend(characters);
     }
 
     fn can_draw(&mut self, family: &str, character: char) -> bool {
-        let has =
-            |font: &FontRef| font.charmap().map(character).is_some_and(|glyph| outline::exists(font, glyph));
-        self.with_font(family, has) == Some(true)
+        self.with_font(family, |font| can_draw(font, character)) == Some(true)
     }
 
     fn with_font<T>(&mut self, family: &str, read: impl FnOnce(&FontRef) -> T) -> Option<T> {
         let family = self.context.collection.family_by_name(family)?;
-        let font = family.match_font(Default::default(), Default::default(), FontWeight::BOLD, false)?;
+        let font = family.match_font(self.face.width, self.face.style, self.face.weight, false)?;
         let bytes = font.load(Some(&mut self.context.source_cache))?;
         Some(read(&FontRef::from_index(bytes.data(), font.index()).ok()?))
     }
+}
+
+fn can_draw(font: &FontRef, character: char) -> bool {
+    font.charmap().map(character).is_some_and(|glyph| outline::exists(font, glyph))
 }
 
 /// Leaves out what only asks for color or a keycap. A flag would be a blob, so it becomes its country's letters.

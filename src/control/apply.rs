@@ -2,8 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{ControlSystems, Request, load, notice::Notice};
+use super::{ControlSystems, Request, load::Loading, notice::Notice};
 use crate::{
+    content::loader::Loader,
     rain::clock::RainClock,
     render::ShowFadeTimes,
     settings::{change::Change, layers::Layers},
@@ -22,12 +23,18 @@ fn carry_out(
     mut commands: Commands,
     mut requests: MessageReader<Request>,
     mut layers: ResMut<Layers>,
+    mut loading: ResMut<Loading>,
+    mut loader: ResMut<Loader>,
     mut clock: ResMut<RainClock>,
     mut fade_times: ResMut<ShowFadeTimes>,
     mut plan: Option<ResMut<WindowPlan>>,
     mut notices: MessageWriter<Notice>,
 ) {
     for request in requests.read() {
+        if matches!(request, Request::Change(Change::Reload | Change::Revert)) {
+            // A file that was missing may be there by now.
+            loader.retry_failures();
+        }
         match request {
             Request::Change(change) => match layers.apply(change) {
                 Ok(caption) => {
@@ -40,7 +47,7 @@ fn carry_out(
                 }
                 Err(error) => _ = notices.write(Notice::from_error(&error)),
             },
-            Request::Spell(line) => commands.run_system_cached_with(load::spell, line.clone()),
+            Request::Spell(line) => loading.piped_line = Some(line.clone()),
             Request::TogglePause => clock.paused ^= true,
             Request::SetPaused(is_paused) => clock.paused = *is_paused,
             Request::ToggleFadeTimes => fade_times.0 ^= true,
@@ -51,7 +58,8 @@ fn carry_out(
             | Request::ToggleHelp
             | Request::OpenPanel
             | Request::Screenshot
-            | Request::Back => {}
+            | Request::Back
+            | Request::Close => {}
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Slow work runs on threads of its own, so that the rain never waits for it.
 
-use std::thread;
+use std::{sync::Arc, thread};
 
 use bevy::{prelude::*, window::RequestRedraw};
 use crossbeam_channel::{Receiver, Sender};
 
-use super::{ControlSystems, Request};
+use super::{ControlSystems, Request, load::Workers};
 use crate::surface::waker::Waker;
 
 /// A thread that is this far ahead of the app has to wait.
@@ -16,7 +16,9 @@ type Delivery = Box<dyn FnOnce(&mut World) + Send>;
 pub(super) fn plugin(app: &mut App) {
     let (sender, receiver) = crossbeam_channel::bounded(CAPACITY);
     let deliver = move |world: &mut World| deliver(world, &receiver);
-    app.insert_resource(Background { sender, waker: app.world().resource::<Waker>().clone() })
+    let background = Background { sender, waker: app.world().resource::<Waker>().clone() };
+    app.insert_resource(background.clone())
+        .insert_resource(Workers(Arc::new(move |job| background.run(job, |(), _| {}))))
         .add_systems(Update, deliver.before(ControlSystems::Ask));
 }
 

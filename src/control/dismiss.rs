@@ -32,6 +32,7 @@ fn is_input(
         first_seen.clear();
     }
     events.into_iter().any(|event| match event {
+        WindowEvent::WindowCloseRequested(_) => true,
         WindowEvent::KeyboardInput(key) => key.state.is_pressed() && !key.repeat,
         _ if settings.wake_on == WakeOn::Key => false,
         WindowEvent::MouseButtonInput(button) => button.state.is_pressed(),

@@ -7,7 +7,7 @@ use bevy::{
         mouse::{MouseScrollUnit, MouseWheel},
     },
     prelude::*,
-    window::WindowFocused,
+    window::{WindowCloseRequested, WindowFocused},
 };
 
 use super::{Request, bindings};
@@ -19,8 +19,9 @@ impl Plugin for InputPlugin {
     fn build(&self, app: &mut App) {
         app.add_message::<Request>()
             .add_message::<WindowFocused>()
+            .add_message::<WindowCloseRequested>()
             .init_resource::<PanelOpen>()
-            .add_systems(PreUpdate, (read_keys, read_wheel).after(InputSystems));
+            .add_systems(PreUpdate, (read_keys, read_wheel, read_closing).after(InputSystems));
     }
 }
 
@@ -58,6 +59,12 @@ fn read_keys(
         };
         is_panel_open |= request == Request::OpenPanel;
         requests.write(request);
+    }
+}
+
+fn read_closing(mut closings: MessageReader<WindowCloseRequested>, mut requests: MessageWriter<Request>) {
+    if closings.read().count() > 0 {
+        requests.write(Request::Close);
     }
 }
 

@@ -1,188 +1,129 @@
-//! Keeps [`Settings`] true to its [`Layers`]. Fonts, pictures and letters are loaded in the background, and
-//! the settings that name them wait, so that a look changes all at once.
+//! Keeps [`Settings`] and [`Content`] true to the [`Layers`].
+//!
+//! Settings wait for the fonts, text and picture that they name, so that a look changes all at once.
 
-use bevy::prelude::*;
+use std::sync::Arc;
 
-use super::{ControlSystems, Request, background::Background, notice::Notice};
+use bevy::{prelude::*, window::RequestRedraw};
+
+use super::{ControlSystems, asked_again, notice::Notice, orders, problems::Problems};
 use crate::{
-    content::{Content, with_content_of},
-    settings::{Settings, change::Change, layers::Layers},
-    surface::window::WindowPlan,
+    content::{
+        Content,
+        loader::{Job, Loader, Remark, Wish},
+    },
+    settings::{Settings, layers::Layers, turns::Turn},
     writing::playlist::PipedLine,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let is_due = |layers: Res<Layers>, loader: Res<Loader>| layers.is_changed() || loader.has_news;
-    app.insert_resource(Loader::new())
-        .add_systems(Update, resolve_layers.run_if(is_due).in_set(ControlSystems::Resolve));
-}
-
-#[derive(Resource)]
-pub struct Loader {
-    /// Why the content that [`Layers`] asks for is not in force, if it is not.
-    pub error: Option<String>,
-    pub is_busy: bool,
-    /// A load has ended since the layers were last resolved.
-    has_news: bool,
-    loaded: ContentKey,
-    warnings: Vec<String>,
-}
-
-/// The settings that [`Content`] and its warnings depend on.
-#[derive(PartialEq)]
-struct ContentKey {
-    texts: [String; 6],
-    is_picture_on_light: bool,
-}
-
-impl ContentKey {
-    fn of(settings: &Settings) -> Self {
-        let Settings { glyphs, font, picture, message, title, countdown, background, .. } = settings;
-        let texts = [
-            glyphs.to_string(),
-            font.clone(),
-            picture.clone(),
-            message.clone(),
-            title.clone(),
-            countdown.to_string(),
-        ];
-        Self { texts, is_picture_on_light: background.is_light() && !picture.is_empty() }
-    }
-}
-
-struct Loaded {
-    content: Content,
-    key: ContentKey,
-    warnings: Vec<String>,
-    error: Option<String>,
-}
-
-impl Loader {
-    fn new() -> Self {
-        let loaded = ContentKey::of(&Settings::default());
-        Self { error: None, is_busy: false, has_news: false, loaded, warnings: Vec::new() }
-    }
-
-    fn has(&self, settings: &Settings) -> bool {
-        self.loaded == ContentKey::of(settings)
-    }
-}
-
-/// Returns the slow work of bringing a copy of `content` from the `current` settings to the `wanted`.
-fn prepare(content: &Content, current: &Settings, wanted: Settings) -> impl FnOnce() -> Loaded + use<> {
-    let (mut content, current) = (content.clone(), current.clone());
-    move || {
-        let (key, error) =
-            (ContentKey::of(&wanted), content.update(&wanted).err().map(|error| format!("{error:#}")));
-        let usable = if error.is_some() { with_content_of(current, wanted) } else { wanted };
-        content.prepare_letters(&usable);
-        Loaded { warnings: content.warnings(&usable), content, key, error }
-    }
-}
-
-impl Loaded {
-    /// Returns the warnings that are new.
-    fn put_in_force(self, world: &mut World) -> Vec<String> {
-        let Self { content, key, warnings, error } = self;
-        let mut loader = world.resource_mut::<Loader>();
-        let new: Vec<_> =
-            warnings.iter().filter(|warning| !loader.warnings.contains(warning)).cloned().collect();
-        let new_error = error.clone().filter(|_| error != loader.error);
-        (loader.loaded, loader.warnings, loader.error, loader.has_news) = (key, warnings, error, true);
-        world.write_message_batch(new.iter().chain(&new_error).map(Notice::problem));
-        world.insert_resource(content);
-        new
-    }
-}
-
-/// Tries the changes on a copy and loads what they name, and requests them only if all that works.
-/// `then` is given the new warnings, or the error.
-pub fn request_if_usable(
-    changes: Vec<Change>,
-    world: &mut World,
-    then: impl FnOnce(Result<Vec<String>, String>, &mut World) + Send + 'static,
-) {
-    let mut trial = world.resource::<Layers>().clone();
-    let before = trial.resolve();
-    if let Err(error) = changes.iter().try_for_each(|change| trial.apply(change).map(drop)) {
-        return then(Err(format!("{error:#}")), world);
-    }
-    let (wanted, requests) = (trial.resolve(), changes.into_iter().map(Request::Change));
-    if world.resource::<Loader>().has(&wanted) {
-        world.write_message_batch(requests);
-        return then(Ok(Vec::new()), world);
-    }
-    // Otherwise any error was there already, and does not keep these changes from taking effect.
-    let names_content = with_content_of(before, wanted.clone()) != wanted;
-    let work = prepare(world.resource(), world.resource(), wanted);
-    world.resource::<Background>().run(work, move |loaded, world| {
-        match loaded.error.clone().filter(|_| names_content) {
-            Some(error) => then(Err(error), world),
-            None => {
-                world.write_message_batch(requests);
-                then(Ok(loaded.put_in_force(world)), world);
-            }
-        }
-    });
-}
-
-/// Shows a line from a pipe, once its letters are drawn.
-pub(super) fn spell(
-    In(line): In<String>,
-    content: Res<Content>,
-    settings: Res<Settings>,
-    background: Res<Background>,
-) {
-    let (mut copy, edition) = (content.clone(), content.glyphs.edition);
-    let wanted = Settings { message: line.clone(), ..settings.clone() };
-    let work = move || {
-        copy.prepare_letters(&wanted);
-        (copy.glyphs.left_out(&line, ""), copy.glyphs, line)
+    let is_due = |layers: Res<Layers>, loading: Res<Loading>, loader: Res<Loader>| {
+        layers.is_changed() || loading.is_changed() || loader.has_news()
     };
-    background.run(work, move |(warning, glyphs, line), world| {
-        let mut content = world.resource_mut::<Content>();
-        // A new font may have come meanwhile.
-        if content.glyphs.edition == edition {
-            content.glyphs = glyphs;
+    app.init_resource::<Loading>()
+        .init_resource::<orders::Orders>()
+        .init_resource::<Problems>()
+        .init_resource::<asked_again::LastAsked>()
+        .add_systems(Update, follow_layers.run_if(is_due).in_set(ControlSystems::Resolve));
+}
+
+/// Runs the loader's jobs: on other threads, or at once where there are none.
+#[derive(Resource, Clone)]
+pub struct Workers(pub Arc<dyn Fn(Job) + Send + Sync>);
+
+#[derive(Resource, Default)]
+pub struct Loading {
+    /// The newest line from a pipe. It is shown once its letters are drawn.
+    pub(super) piped_line: Option<String>,
+    /// What the layers ask for is not all shown yet.
+    pub is_busy: bool,
+    /// What the layers last wished for, and the turn in which its picture was first wished for.
+    wish: Option<(Wish, Turn)>,
+    warnings: Vec<Remark>,
+}
+
+impl Loading {
+    pub(super) fn wish_of(&self, layers: &Layers) -> Wish {
+        Wish::of_layers(&layers.resolve(), layers, self.piped_line.as_deref())
+    }
+
+    /// Notes the layers' wish, and returns whether the settings should wait for its picture. They do only until
+    /// the next change, so that a slow picture holds up nothing but the change that named it.
+    fn awaits_picture(&mut self, wish: &Wish, latest: Turn) -> bool {
+        let earlier = self.wish.take().filter(|(old, _)| old.has_same_picture(wish));
+        let since = earlier.map_or(latest, |(_, since)| since);
+        self.wish = Some((wish.clone(), since));
+        since == latest
+    }
+}
+
+fn follow_layers(world: &mut World) {
+    // Where jobs run at once, their results can be shown in this same frame.
+    loop {
+        world.resource_mut::<Loader>().collect();
+        let carried_out = orders::carry_out_those_ready(world);
+        let wish = world.resource::<Loading>().wish_of(world.resource());
+        let new_warnings = show_if_ready(&wish, world);
+        for order in carried_out {
+            let is_news = |warning: &&Remark| {
+                new_warnings.contains(warning) || order.decided(warning.setting, world.resource())
+            };
+            let warnings = world.resource::<Loading>().warnings.iter().filter(is_news);
+            let texts = warnings.map(|warning| warning.text.clone()).collect();
+            order.answer(Ok(texts), world);
         }
-        world.write_message_batch(warning.map(Notice::problem));
-        world.insert_resource(PipedLine(Some(line)));
-    });
+
+        let mut wishes = orders::wishes(world);
+        wishes.push(wish);
+        for job in world.resource_mut::<Loader>().pursue(&wishes) {
+            (world.resource::<Workers>().0)(job);
+        }
+        if !world.resource::<Loader>().has_news() {
+            break;
+        }
+    }
+    super::problems::update(world);
 }
 
-fn resolve_layers(
-    layers: Res<Layers>,
-    mut settings: ResMut<Settings>,
-    mut loader: ResMut<Loader>,
-    content: Res<Content>,
-    background: Res<Background>,
-    plan: Option<ResMut<WindowPlan>>,
-) {
-    let mut wanted = layers.resolve();
-    let (is_loaded, has_news) = (loader.has(&wanted), std::mem::take(&mut loader.has_news));
-    // A file that was missing may be there by now.
-    if !loader.is_busy && (!is_loaded || (loader.error.is_some() && !has_news)) {
-        loader.is_busy = true;
-        background.run(prepare(&content, &settings, wanted.clone()), finish_loading);
+/// Returns the warnings that are new.
+fn show_if_ready(wish: &Wish, world: &mut World) -> Vec<Remark> {
+    let (loader, latest) = (world.resource::<Loader>(), world.resource::<Layers>().latest_turn());
+    let (has_lettering, has_picture) = (loader.has_lettering(wish), loader.has_picture(wish));
+    // Or this would be due again in every frame.
+    let mut loading = world.resource_mut::<Loading>();
+    let loading = loading.bypass_change_detection();
+    loading.is_busy = !(has_lettering && has_picture);
+    let awaits_picture = loading.awaits_picture(wish, latest);
+    if !has_lettering || (awaits_picture && !has_picture) {
+        return Vec::new();
     }
-    if !is_loaded {
-        return;
-    }
-    if loader.error.is_some() {
-        // The content stays as it was, and everything else still applies.
-        wanted = with_content_of(settings.clone(), wanted);
-    }
-    // Only a change of the setting counts, so that it does not undo Alt+Enter.
-    if let Some(mut plan) = plan.filter(|_| wanted.windowed != settings.windowed) {
-        plan.is_windowed = wanted.windowed;
-    }
-    settings.set_if_neq(wanted);
-}
+    let piped_line = PipedLine(loading.piped_line.clone());
 
-fn finish_loading(loaded: Loaded, world: &mut World) {
+    let wanted = world.resource::<Layers>().resolve();
     let mut loader = world.resource_mut::<Loader>();
-    (loader.is_busy, loader.has_news) = (false, true);
-    if loaded.key == ContentKey::of(&world.resource::<Layers>().resolve()) {
-        loaded.put_in_force(world);
+    let glyphs = loader.show(wish);
+    let settings = loader.as_shown(wanted);
+    let (picture, warnings) = (loader.picture_for(&settings), loader.warnings(&settings));
+
+    let mut content = world.resource_mut::<Content>();
+    if let Some(glyphs) = glyphs {
+        content.glyphs = glyphs;
     }
+    if content.picture.as_ref().map(Arc::as_ptr) != picture.as_ref().map(Arc::as_ptr) {
+        content.picture = picture;
+    }
+    asked_again::follow(&settings, world);
+    world.resource_mut::<Settings>().set_if_neq(settings);
+    world.resource_mut::<PipedLine>().set_if_neq(piped_line);
+    world.write_message(RequestRedraw);
+    announce(warnings, world)
+}
+
+/// Tells the user of the warnings that are new, and returns those.
+fn announce(warnings: Vec<Remark>, world: &mut World) -> Vec<Remark> {
+    let mut loading = world.resource_mut::<Loading>();
+    let old = std::mem::replace(&mut loading.bypass_change_detection().warnings, warnings.clone());
+    let new: Vec<Remark> = warnings.into_iter().filter(|warning| !old.contains(warning)).collect();
+    world.write_message_batch(new.iter().map(|warning| Notice::problem(&warning.text)));
+    new
 }

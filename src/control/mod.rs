@@ -2,14 +2,17 @@
 //! requests change what the rain does.
 
 pub mod apply;
+mod asked_again;
 pub mod background;
 pub mod bindings;
 pub mod dismiss;
 pub mod input;
 pub mod load;
 pub mod notice;
+pub mod orders;
 pub mod pipe;
-mod reload;
+pub mod problems;
+pub mod reload;
 pub mod remote;
 pub mod tray;
 
@@ -27,7 +30,7 @@ pub fn plugin(app: &mut App) {
                 .chain()
                 .before(SurfaceSystems::All),
         )
-        .add_plugins((background::plugin, apply::plugin, load::plugin, reload::plugin));
+        .add_plugins((background::plugin, apply::plugin, load::plugin));
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +57,8 @@ pub enum Request {
     Screenshot,
     /// Closes the panel or the key list, or else quits.
     Back,
+    /// The window's close button: quits, but asks first if the panel has changes that are not saved.
+    Close,
     Quit,
 }
 

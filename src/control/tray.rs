@@ -18,7 +18,7 @@ use tray_icon::{
     menu::{CheckMenuItem, Menu, MenuEvent, MenuItem, PredefinedMenuItem, Submenu},
 };
 
-use super::{ControlSystems, Request, background::Background};
+use super::{ControlSystems, Request, background::Background, problems::Problems};
 use crate::{
     platform::{self, terminal::complain},
     rain::clock::RainClock,
@@ -27,6 +27,9 @@ use crate::{
 
 const ICON: &[u8] = include_bytes!("../../assets/icon.png");
 const ICON_SIDE: u32 = 64;
+/// A menu does not wrap, so a problem is cut into lines of about this many characters.
+const LINE_CHARACTERS: usize = 70;
+const MOST_PROBLEM_LINES: usize = 6;
 /// How long quitting waits for the icon to be taken down, or Windows would leave it behind.
 const CLOSING_PATIENCE: Duration = Duration::from_millis(500);
 
@@ -59,7 +62,8 @@ pub fn plugin(app: &mut App) {
         _ = show_icon(&updates).inspect_err(|error| warn!("there is no tray icon: {error:#}"));
         _ = ending.send(());
     });
-    let is_due = resource_changed::<Settings>.or_eager(on_message::<Request>);
+    let is_due =
+        resource_changed::<Settings>.or_eager(resource_changed::<Problems>).or_eager(on_message::<Request>);
     app.insert_resource(Tray { states, ended })
         .add_systems(Update, update_menu.run_if(is_due).after(ControlSystems::Resolve));
 }
@@ -76,6 +80,7 @@ struct MenuState {
     is_paused: bool,
     look: LookName,
     looks: Vec<LookName>,
+    problems: Vec<String>,
 }
 
 /// A menu item's id is its action, as JSON.
@@ -97,6 +102,7 @@ fn update_menu(
     clock: Res<RainClock>,
     settings: Res<Settings>,
     layers: Res<Layers>,
+    problems: Res<Problems>,
     mut requests: MessageReader<Request>,
     mut shown: Local<Option<MenuState>>,
 ) {
@@ -104,6 +110,7 @@ fn update_menu(
         is_paused: clock.paused,
         look: settings.preset.clone(),
         looks: layers.looks.usable_names(),
+        problems: problems.0.clone(),
     });
     // A click on the look in force changes nothing, but clears its tick.
     let is_choice = |request: &&Request| matches!(request, Request::Change(Change::Set { name, .. }) if *name == Setting::preset().name());
@@ -123,15 +130,39 @@ fn show_icon(updates: &Receiver<Option<MenuState>>) -> Result<()> {
     let icon = TrayIconBuilder::new()
         .with_id("matrix-rain")
         .with_title("Matrix Rain")
-        .with_tooltip("Matrix Rain wallpaper")
+        .with_tooltip(tooltip(&first))
         .with_icon(Icon::from_rgba(pixels.into_raw(), ICON_SIDE, ICON_SIDE)?)
         .with_menu(Box::new(menu(&first)?))
         .with_menu_on_left_click(false)
         .build()?;
     while let Some(state) = next() {
         icon.set_menu(Some(Box::new(menu(&state)?)));
+        icon.set_tooltip(Some(tooltip(&state)))?;
     }
     Ok(())
+}
+
+fn tooltip(state: &MenuState) -> &'static str {
+    match state.problems.is_empty() {
+        true => "Matrix Rain wallpaper",
+        false => "Matrix Rain wallpaper: its menu shows a problem with your settings",
+    }
+}
+
+/// A single & would mark a shortcut.
+fn as_label(text: &str) -> String {
+    text.replace('&', "&&")
+}
+
+fn wrapped(problem: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in problem.split_whitespace() {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < LINE_CHARACTERS) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.chars().take(2 * LINE_CHARACTERS).collect()),
+        }
+    }
+    lines
 }
 
 fn menu(state: &MenuState) -> Result<Menu> {
@@ -139,17 +170,24 @@ fn menu(state: &MenuState) -> Result<Menu> {
     let looks = Submenu::new("Looks", true);
     for look in &state.looks {
         let choice = Request::Change(Change::Set { name: Setting::preset().name(), value: look.to_string() });
-        // A single & would mark a shortcut.
-        let label = Setting::preset().in_words(&look.to_string()).replace('&', "&&");
+        let label = as_label(&Setting::preset().in_words(&look.to_string()));
         looks.append(&CheckMenuItem::with_id(id(choice)?, label, true, *look == state.look, None))?;
     }
-    Ok(Menu::with_items(&[
+    let menu = Menu::new();
+    for line in state.problems.iter().flat_map(|problem| wrapped(problem)).take(MOST_PROBLEM_LINES) {
+        menu.append(&MenuItem::new(as_label(&line), false, None))?;
+    }
+    if !state.problems.is_empty() {
+        menu.append(&PredefinedMenuItem::separator())?;
+    }
+    menu.append_items(&[
         &CheckMenuItem::with_id(id(Request::TogglePause)?, "Pause", true, state.is_paused, None),
         &looks,
         &MenuItem::with_id(serde_json::to_string(&Action::OpenPanel)?, "Settings…", true, None),
         &PredefinedMenuItem::separator(),
         &MenuItem::with_id(id(Request::Quit)?, "Quit", true, None),
-    ])?)
+    ])?;
+    Ok(menu)
 }
 
 /// The wallpaper has no window that could take input, so its panel is a process of its own.

@@ -19,13 +19,23 @@ use crate::{
 const START_PATIENCE: Duration = Duration::from_secs(30);
 const START_POLL: Duration = Duration::from_millis(50);
 
-/// Starts the program with these `words`. Only if that works is it also set to start at login.
+/// Starts the program with these `words`, and sets it to start at login. If either fails, neither is left done.
 /// Returns what is left for the user to do.
 pub fn install(role: Role, words: &[&str], config: Option<&Path>) -> Result<String> {
+    let was_installed = autostart::has(role);
+    let installed = start_and_add(role, words, config);
+    if installed.is_err() && !was_installed {
+        // On Windows, this takes away the copy of the program.
+        _ = autostart::remove(role);
+    }
+    installed
+}
+
+fn start_and_add(role: Role, words: &[&str], config: Option<&Path>) -> Result<String> {
     let config = config.into_iter().flat_map(|path| ["--config".into(), path.into()]);
     let arguments: Vec<OsString> = words.iter().map(OsString::from).chain(config).collect();
-    client::dismiss(role);
     let program = autostart::lasting_program()?;
+    client::dismiss(role);
     let mut command = platform::as_own_program(&program);
     command.args(&arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let (mut child, started) =
@@ -44,6 +54,8 @@ pub fn install(role: Role, words: &[&str], config: Option<&Path>) -> Result<Stri
     // Or it would linger as a zombie for as long as the panel that started it.
     thread::spawn(move || child.wait());
     autostart::add(role, &program, &arguments)
+        .inspect_err(|_| client::dismiss(role))
+        .context("nothing was installed")
 }
 
 pub fn uninstall(role: Role) -> Result<()> {

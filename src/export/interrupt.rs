@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn catch() -> Result<()> {
-    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?)
+    crate::platform::catch_interrupts(|| INTERRUPTED.store(true, Relaxed))
 }
 
 pub fn catch_end_of_input() {

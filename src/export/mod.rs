@@ -24,7 +24,7 @@ pub use plan::Job;
 
 use crate::{
     app,
-    content::Content,
+    content::{loader::Loader, picture::sandbox},
     platform::{
         media::png_bytes,
         terminal::{complain, tell},
@@ -54,22 +54,21 @@ pub fn render(job: Job, settings: Settings) -> Result<String> {
     };
     Staging::check(&plan)?;
     let Job { size, seed, .. } = plan.job;
-    let mut offscreen = app::offscreen(plan.settings.clone(), size, seed, |app| {
+    let mut offscreen = app::offscreen(plan.settings.clone(), sandbox::decode, size, seed, |app| {
         app.world_mut().resource_mut::<RainClock>().period = plan.period();
         plan.outro.inspect(|&outro| _ = app.insert_resource(Outro(outro)));
         if plan.job.alpha {
             app.insert_resource(Transparent);
         }
     })?;
-    offscreen
-        .app
-        .world_mut()
-        .resource_mut::<Content>()
-        .warnings(&plan.settings)
-        .into_iter()
-        .for_each(complain);
+    for warning in offscreen.app.world().resource::<Loader>().warnings(&plan.settings) {
+        complain(warning.text);
+    }
     for notice in &plan.notices {
         tell(notice);
+        if plan.job.supervised {
+            _ = writeln!(io::stdout(), "{notice}");
+        }
     }
     tell(format_args!("Seed {seed}"));
     // Reaching a late start can take a while, and until a file exists Ctrl+C may simply kill.

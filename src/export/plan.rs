@@ -34,7 +34,7 @@ pub struct Job {
     pub stinger: bool,
     pub alpha: bool,
     pub force: bool,
-    /// Another program follows its progress, and stops it by closing its input.
+    /// Another program reads its notices and its progress, and stops it by closing its input.
     pub supervised: bool,
 }
 
@@ -121,7 +121,9 @@ impl Plan {
         }
         let mut notices = Vec::new();
         if job.looped {
-            ensure!(asked >= SHORTEST_LOOP, "a loop needs --duration {SHORTEST_LOOP} or more");
+            // Rounding to whole frames may have made it a little longer or shorter than was asked.
+            let length = seconds.max(asked);
+            ensure!(length >= SHORTEST_LOOP, "a loop needs --duration {SHORTEST_LOOP} or more");
             notices.extend(
                 std::mem::take(&mut settings.clock)
                     .then_some("The clock cannot repeat, so the loop leaves it out."),
@@ -132,7 +134,7 @@ impl Plan {
             );
             let needed = Playlist::new(&settings, None).seconds();
             ensure!(
-                asked >= needed,
+                length >= needed,
                 "this loop is too short for its message; it needs --duration {} or more",
                 needed.ceil()
             );
@@ -187,7 +189,7 @@ fn check_openings(job: &Job, settings: &Settings, format: Format) -> Result<()> 
         (job.looped && job.stinger, "a stinger plays once; leave out --loop or --stinger"),
         (
             job.looped && tells_time(settings),
-            "a title that tells the time cannot repeat; leave out --loop, or the clock, date or countdown",
+            "text that tells the time cannot repeat; leave out --loop, or the clock, date or countdown",
         ),
         (job.stinger && has_intro, "a stinger has its own opening; leave out --stinger, or add --intro 0"),
         (job.stinger && has_outro, "a stinger has its own ending; leave out --stinger or --outro"),

@@ -7,15 +7,18 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tempfile::{TempDir, TempPath};
+use tempfile::TempPath;
 
 use super::{
     format::{Format, number_in},
     plan::Plan,
 };
-use crate::platform::files::{follow_links, write_atomically};
+use crate::platform::{
+    files::{follow_links, write_atomically},
+    scratch::Scratch,
+};
 
-pub struct Staging(TempDir);
+pub struct Staging(Scratch);
 
 impl Staging {
     pub fn check(plan: &Plan) -> Result<()> {
@@ -34,10 +37,7 @@ impl Staging {
     pub fn new(plan: &Plan) -> Result<Self> {
         let out = follow_links(&plan.job.out)?;
         let folder = out.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)
-            .and_then(|()| tempfile::Builder::new().prefix(".matrix-rain-").tempdir_in(folder))
-            .map(Self)
-            .with_context(|| format!("cannot write in {}", folder.display()))
+        Scratch::new_in(folder).map(Self).with_context(|| format!("cannot write in {}", folder.display()))
     }
 
     pub fn path_of(&self, file: u32) -> PathBuf {
@@ -45,11 +45,10 @@ impl Staging {
     }
 
     /// Returns a notice if it replaced part of an earlier sequence, whose other frames remain.
-    pub fn publish(mut self, plan: &Plan) -> Result<Option<String>> {
-        let named = self.name_files(plan);
+    pub fn publish(self, plan: &Plan) -> Result<Option<String>> {
         // They may have taken hours.
-        self.0.disable_cleanup(named.is_err());
-        named.map_err(|error| anyhow!("{error:#}\nWhat was rendered is kept in {}", self.0.path().display()))
+        self.name_files(plan)
+            .map_err(|error| anyhow!("{error:#}\nWhat was rendered is kept in {}", self.0.keep().display()))
     }
 
     fn name_files(&self, plan: &Plan) -> Result<Option<String>> {

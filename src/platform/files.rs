@@ -8,6 +8,8 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
+use super::scratch::Scratch;
+
 /// Reads a plain file of at most `limit` bytes.
 pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
@@ -40,8 +42,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
         let target = follow_links(path)?;
         let folder = target.parent().context("it has no folder")?;
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        let scratch = Scratch::new_in(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(scratch.path())?;
         if let Ok(existing) = fs::metadata(&target) {
             ensure!(existing.is_file(), "it is not a plain file");
             ensure!(!existing.permissions().readonly(), "it is read-only");

@@ -4,6 +4,7 @@ pub mod backdrop;
 pub mod files;
 pub mod media;
 pub mod polled_flag;
+pub mod scratch;
 pub mod sole_instance;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 #[cfg_attr(not(windows), path = "unix/mod.rs")]
@@ -39,7 +40,7 @@ pub fn take_note() -> Option<Vec<u8>> {
 
 pub fn ffmpeg() -> Command {
     let mut command = Command::new("ffmpeg");
-    hide_console(&mut command);
+    prepare_helper(&mut command);
     command
 }
 

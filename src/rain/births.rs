@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -10,13 +11,16 @@ use super::{
     params::{MIN_STREAKS, Params},
     placement::{Placer, collide},
     repeat::Repeat,
-    streak::Streak,
+    seeded_rng,
+    streak::{Ramp, Streak},
 };
 use crate::settings::{MAX_DENSITY, choices::Layout};
 
 const TICKS_PER_SECOND: f64 = 30.0;
 /// A shortfall is made up over about this many ticks, so that streaks do not arrive as a wave.
 const REFILL_TICKS: usize = 20;
+/// Streaks that a higher density adds start to show over this many seconds, and each takes as long to ease in.
+const TOP_UP_SECONDS: f64 = 0.45;
 /// A flat grid can be full, so the search for a place must end.
 pub(super) const TRIES_PER_STREAK: usize = 40;
 
@@ -25,6 +29,8 @@ pub(super) const TRIES_PER_STREAK: usize = 40;
 pub struct Births {
     placer: Placer,
     tick: i64,
+    /// While there are more streaks than the target: the seconds of life that the next births may use up.
+    seconds_to_spend: f64,
     pub(super) living: Vec<Living>,
     /// The entities of streaks that are over, until they are despawned.
     #[serde(skip)]
@@ -46,10 +52,11 @@ impl Births {
     pub(super) fn new(seed: u64, params: &Params, clock: &RainClock) -> Self {
         let repeat = clock.period.map(|period| Arc::new(Repeat::new(seed, period, params, clock)));
         let (placer, tick) = (Placer::new(seed), current_tick(clock));
-        let mut births = Self { placer, tick, living: Vec::new(), retired: Vec::new(), repeat };
+        let mut births =
+            Self { placer, tick, seconds_to_spend: 0.0, living: Vec::new(), retired: Vec::new(), repeat };
         let streaks = match &births.repeat {
             Some(repeat) => repeat.born_in(time_of(tick) - repeat.longest_life..time_of(tick + 1)).collect(),
-            None => grow(&mut births.placer, params, clock),
+            None => grow(&mut births.placer, params.target(), &[], params, clock),
         };
         births.add(streaks);
         births.retire(&clock.at(time_of(tick)), params);
@@ -69,13 +76,24 @@ impl Births {
     pub(super) fn reframe(&mut self, old: &Params, new: &Params, clock: &RainClock) {
         let now = clock.now();
         self.retire(&now, new);
-        let mut grown = grow(&mut self.placer, new, clock);
+        let mut grown = grow(&mut self.placer, new.target(), &[], new, clock);
         grown.retain(|streak| {
             let is_newly_seen =
                 streak.shown_rows(&now, old).is_empty() && !streak.shown_rows(&now, new).is_empty();
             is_newly_seen && has_room(streak, self.streaks(), new, clock)
         });
         grown.truncate(new.target_at(MAX_DENSITY).saturating_sub(self.living.len()));
+        self.add(grown);
+    }
+
+    /// Follows a rise of the target. The added streaks are of every age, since newborn ones would fall as a curtain.
+    pub(super) fn top_up(&mut self, params: &Params, clock: &RainClock) {
+        let lacking = params.target().saturating_sub(self.living.len());
+        let mut grown = grow(&mut self.placer, lacking, &self.living, params, clock);
+        for streak in &mut grown {
+            let delay = seeded_rng(streak.seed, i64::MAX).random_range(1e-3..TOP_UP_SECONDS);
+            streak.fade_in = Ramp { start: clock.now().seconds + delay, seconds: TOP_UP_SECONDS };
+        }
         self.add(grown);
     }
 
@@ -88,10 +106,31 @@ impl Births {
             return self.add(repeat.born_in(now.seconds..time_of(self.tick + 1)));
         }
         let (count, target) = (self.living.len(), params.target());
+        if count > target {
+            return self.give_birth_at_steady_rate(&now, params, clock);
+        }
         let short = target.saturating_sub(count);
         let wanted = (ended + short.div_ceil(REFILL_TICKS)).max(MIN_STREAKS.saturating_sub(count)).min(short);
+        self.give_birth(wanted, &now, params, clock);
+    }
+
+    /// Keeps the rain coming while a surplus runs out. To hold `target` streaks, the births of each
+    /// second must live for `target` seconds between them.
+    fn give_birth_at_steady_rate(&mut self, now: &Moment, params: &Params, clock: &RainClock) {
+        self.seconds_to_spend = self.seconds_to_spend.min(0.0) + params.target() as f64 / TICKS_PER_SECOND;
+        while self.seconds_to_spend > 0.0 && self.living.len() < params.target_at(MAX_DENSITY) {
+            let count = self.living.len();
+            self.give_birth(1, now, params, clock);
+            let Some(born) = self.living.get(count) else { break };
+            self.seconds_to_spend -= born.streak.lifetime(params, clock);
+        }
+    }
+
+    /// Adds `wanted` newborn streaks, or as many as there is room for.
+    fn give_birth(&mut self, wanted: usize, now: &Moment, params: &Params, clock: &RainClock) {
+        let count = self.living.len();
         for _ in 0..wanted * TRIES_PER_STREAK {
-            let streak = self.placer.next(&now, params, clock.rates());
+            let streak = self.placer.next(now, params, clock.rates());
             if has_room(&streak, self.streaks(), params, clock) {
                 self.add([streak]);
             }
@@ -120,16 +159,24 @@ impl Births {
     }
 }
 
-/// Births are tried at every age, and those that would still be alive make up the rain of today.
-fn grow(placer: &mut Placer, params: &Params, clock: &RainClock) -> Vec<Streak> {
+/// Makes `count` streaks that have room beside the `living`. Births are tried at every age, and those
+/// that would still be alive are kept.
+fn grow(
+    placer: &mut Placer,
+    count: usize,
+    living: &[Living],
+    params: &Params,
+    clock: &RainClock,
+) -> Vec<Streak> {
     let (now, rates, longest_life) = (clock.now(), clock.rates(), placer.longest_life(params, clock));
-    let mut grown = Vec::with_capacity(params.target());
-    for _ in 0..params.target() * TRIES_PER_STREAK {
+    let mut grown = Vec::with_capacity(count);
+    for _ in 0..count * TRIES_PER_STREAK {
         let streak = placer.next(&now, params, rates).delayed(-placer.spread() * longest_life, rates);
-        if !streak.is_over(&now, params) && has_room(&streak, grown.iter(), params, clock) {
+        let others = living.iter().map(|living| &living.streak).chain(&grown);
+        if !streak.is_over(&now, params) && has_room(&streak, others, params, clock) {
             grown.push(streak);
         }
-        if grown.len() == params.target() {
+        if grown.len() == count {
             break;
         }
     }

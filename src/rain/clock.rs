@@ -106,6 +106,11 @@ impl RainClock {
         (if self.spells.len() > 1 { totals.fall } else { f64::MIN }, rates.fades / rates.fall)
     }
 
+    /// Plays an intro of this length from its start. Someone who has paused sees its end instead.
+    pub fn restart_intro(&mut self, seconds: f32) {
+        self.intro_start = self.elapsed.as_secs_f64() - if self.paused { seconds.into() } else { 0.0 };
+    }
+
     /// From 0 to 1 through the color cycle, which turns once in a loop.
     pub fn color_phase(&self) -> f32 {
         (self.elapsed.as_secs_f64() / self.period.unwrap_or(COLOR_CYCLE_SECONDS)).fract() as f32

@@ -71,9 +71,8 @@ pub(super) fn follow_clock(
     mut length: Local<Option<f32>>,
 ) {
     let now = clock.now();
-    // A new intro is shown at once, except to someone who has paused.
     if length.replace(settings.intro).is_some_and(|old| old != settings.intro) {
-        clock.intro_start = now.seconds - if clock.paused { settings.intro.into() } else { 0.0 };
+        clock.restart_intro(settings.intro);
     }
     let intro =
         if settings.intro == 0.0 { 1.0 } else { (now.seconds - clock.intro_start) as f32 / settings.intro };

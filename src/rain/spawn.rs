@@ -49,6 +49,9 @@ fn follow_settings(
                 if (old.frustum, old.eye_distance) != (new.frustum, new.eye_distance) {
                     births.reframe(&old, &new, &clock);
                 }
+                if new.target() > old.target() {
+                    births.top_up(&new, &clock);
+                }
                 old.set_if_neq(new);
             }
             None => {

@@ -81,7 +81,7 @@ impl Digits {
 }
 
 fn typeset_digits(mut digits: ResMut<Digits>, mut content: ResMut<Content>) {
-    if digits.1 != content.glyphs.edition {
+    if digits.1 != content.glyphs.atlas.edition {
         let mut letter = |digit: char| {
             content
                 .glyphs
@@ -90,7 +90,7 @@ fn typeset_digits(mut digits: ResMut<Digits>, mut content: ResMut<Content>) {
                 .first()
                 .copied()
         };
-        *digits = Digits(CHARACTERS.chars().map(&mut letter).collect(), content.glyphs.edition);
+        *digits = Digits(CHARACTERS.chars().map(&mut letter).collect(), content.glyphs.atlas.edition);
     }
 }
 

@@ -13,7 +13,7 @@ const ZOOM_PER_NOTCH: f32 = 0.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
-    /// Lasts for this run, unless it is saved.
+    /// Lasts for this run, unless it is saved. It holds even if a file that it names cannot be used.
     Set {
         name: String,
         value: String,
@@ -80,12 +80,12 @@ impl Layers {
                 return Ok(None);
             }
             Change::CancelDraft => {
-                (self.draft, self.draft_is_reset) = Default::default();
+                self.drop_draft();
                 return Ok(None);
             }
             Change::MirrorDraft(MirroredDraft { draft, is_reset, is_saved }) => {
                 self.reload_looks();
-                (self.draft, self.draft_is_reset) = (draft.clone(), *is_reset);
+                self.mirror_draft(draft, *is_reset);
                 if *is_saved {
                     self.follow_save()?;
                 }
@@ -124,6 +124,13 @@ impl Layers {
             }
         };
         Ok(Some(caption))
+    }
+
+    /// Each value that differs from the last draft's has just been asked for in the other process.
+    fn mirror_draft(&mut self, draft: &Overrides, is_reset: bool) {
+        let (turn, old) = (self.take_turn(), std::mem::replace(&mut self.draft, draft.clone()));
+        self.history.draft.record(turn, |setting| old.get(setting) != draft.get(setting));
+        self.draft_is_reset = is_reset;
     }
 
     fn set<T: ToString>(&mut self, name: &str, value: T) -> Result<T> {

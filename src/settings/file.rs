@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use toml_edit::{Document, Item, Value};
 
 use super::{Setting, kind::Kind, overrides::Overrides, syntax};
@@ -24,14 +24,78 @@ pub fn load(path: &Path) -> Result<Overrides> {
     parse(&read(path)?, path)
 }
 
+/// What can be used of a file that may have mistakes.
+pub(super) struct GoodLines {
+    pub values: Overrides,
+    /// The first one.
+    pub mistake: Option<Error>,
+}
+
+impl GoodLines {
+    /// A line with a mistake may stand for any setting. So until it is mended, no `earlier` value is taken away.
+    pub fn over(self, earlier: &Overrides) -> (Overrides, Option<String>) {
+        let Some(mistake) = self.mistake else { return (self.values, None) };
+        let mut values = earlier.clone();
+        values.extend(&self.values);
+        (values, Some(format!("{mistake:#}")))
+    }
+}
+
+pub(super) fn load_good_lines(path: &Path) -> GoodLines {
+    let mistake = match load(path) {
+        Ok(values) => return GoodLines { values, mistake: None },
+        Err(mistake) => Some(mistake),
+    };
+    let text = read_loosely(path).unwrap_or_default();
+    let mut values = Overrides::default();
+    // From the end, so that the first of two lines for one setting wins.
+    for entry in entries_in(&text).into_iter().rev() {
+        let first_line = entry.lines().next().unwrap_or_default();
+        let mut readings = [entry, first_line].into_iter().filter(|text| is_well_decoded(text));
+        if let Some(good) = readings.find_map(|text| parse(text, path).ok()) {
+            values.extend(&good);
+        }
+    }
+    GoodLines { values, mistake }
+}
+
+/// Cuts the text before each line that starts like `name =`, so that a list over several lines stays whole.
+fn entries_in(text: &str) -> Vec<&str> {
+    let starts_entry = |line: &str| {
+        let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || " \t-_".contains(c));
+        line.split_once('=').is_some_and(|(name, _)| is_name(name))
+    };
+    let (mut entries, mut start, mut end) = (Vec::new(), 0, 0);
+    for line in text.split_inclusive('\n') {
+        if starts_entry(line) {
+            entries.push(&text[start..end]);
+            start = end;
+        }
+        end += line.len();
+    }
+    entries.push(&text[start..]);
+    entries
+}
+
 pub(super) fn read(path: &Path) -> Result<String> {
+    let text = read_loosely(path)?;
+    ensure!(is_well_decoded(&text), "{} is not UTF-8 text; save it as UTF-8", path.display());
+    Ok(text)
+}
+
+/// Bytes that are not text become NUL, which no good file has. A line may end in CR alone, which TOML forbids.
+fn read_loosely(path: &Path) -> Result<String> {
     let bytes = match read_limited(path, MAX_FILE_BYTES) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         other => other.with_context(|| format!("cannot read {}", path.display()))?,
     };
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed && !text.contains('\0'), "{} is not UTF-8 text; save it as UTF-8", path.display());
-    Ok(text.into_owned())
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let text = if is_malformed { text.replace(char::REPLACEMENT_CHARACTER, "\0") } else { text.into_owned() };
+    Ok(text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n"))
+}
+
+fn is_well_decoded(text: &str) -> bool {
+    !text.contains('\0')
 }
 
 pub(super) fn parse(text: &str, path: &Path) -> Result<Overrides> {

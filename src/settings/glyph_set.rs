@@ -1,65 +1,48 @@
-//! The characters that fall: named sets, the font's own, and any that the user lists.
+//! The characters that fall: named sets, ranges, the font's own, and any that the user lists.
 
-use std::{collections::BTreeSet, fmt, str::FromStr};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    ops::RangeInclusive,
+    str::FromStr,
+};
+
+pub use super::glyph_names::stands_alone;
+use super::{
+    glyph_names::{MAIN_SETS, listed_names, set_named},
+    paths::{FONT_EXTENSIONS, PICTURE_EXTENSIONS, has_extension},
+    spelling::did_you_mean,
+};
 
 pub const MAX_GLYPHS: usize = 1024;
 
-const KATAKANA: &str = "ｦｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀﾁﾂﾃﾄﾅﾆﾇﾈﾉﾊﾋﾌﾍﾎﾏﾐﾑﾒﾓﾔﾕﾖﾗﾘﾙﾚﾛﾜﾝ";
-/// These have no half-width code points. The built-in font draws each in one cell.
-const VOICED: &str = "ガギグゲゴザジズゼゾダヂヅデドバビブベボパピプペポ";
-const LATIN: &str = "A…Za…z0…9";
 /// Among the film's 66 glyphs, these make 3% of cells blank.
 const FILM_BLANKS: usize = 2;
 /// A word that is this like a set's name, from 0 to 1, is probably a slip for it.
 const SLIP_LIKENESS: f64 = 0.74;
 
-/// In these, `a…z` stands for a range.
-const SETS: [(&str, &[&str]); 19] = [
-    ("matrix", &[KATAKANA, VOICED, LATIN]),
-    ("film", &[KATAKANA, "0…9Z:=*+-<>|\""]),
-    ("katakana", &[KATAKANA, VOICED]),
-    ("latin", &[LATIN]),
-    ("binary", &["01"]),
-    ("hex", &["0…9A…F"]),
-    ("dna", &["ACGT"]),
-    ("font", &[]),
-    ("greek", &["Α…ΡΣ…Ωα…ω"]),
-    ("cyrillic", &["А…я"]),
-    ("hiragana", &["あいうえおか…ぢつ…もやゆよ…ろわをん"]),
-    (
-        "hangul",
-        &[
-            "가나다라마바사아자차카타파하거너더러머버서어저처고노도로모보소오조초구누두루무부수우주추그느드르기니디리미비시이지치한글빛꿈눈물불산강별달길",
-        ],
-    ),
-    (
-        "chinese",
-        &[
-            "一二三四五六七八九十百千万天地人日月水火木金土山川风雨云电光明心手目口生大小中上下左右东西南北春夏秋冬花草鸟鱼龙马梦真空道力气时间数字文言世界门",
-        ],
-    ),
-    ("thai", &["ก…ฮ๐…๙"]),
-    ("hebrew", &["א…ת"]),
-    ("arabic", &["ا…غف…ي٠…٩"]),
-    ("devanagari", &["अ…ऋएऐओ…नप…रलव…ह०…९"]),
-    ("runic", &["ᚠ…ᛪ"]),
-    ("braille", &["⠁…⣿"]),
-];
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GlyphSet {
     spelling: String,
-    /// Distinct but for blanks.
+    /// One that is here twice falls twice as often.
     characters: Vec<char>,
+    /// The items that are neither a set nor a range, and so stand for their own characters.
+    typed: Vec<String>,
 }
 
 impl GlyphSet {
-    pub fn names() -> [&'static str; SETS.len()] {
-        SETS.map(|(name, _)| name)
+    /// Of the main sets.
+    pub fn names() -> [&'static str; MAIN_SETS.len()] {
+        MAIN_SETS.map(|(name, _)| name)
     }
 
     pub fn characters(&self) -> &[char] {
         &self.characters
+    }
+
+    /// The characters that the user typed one by one, and so would miss.
+    pub fn typed_characters(&self) -> String {
+        self.typed.concat()
     }
 
     /// Whether it also has all that the chosen font has.
@@ -77,35 +60,62 @@ impl GlyphSet {
         if self.names_set("film") { 0.008 } else { 0.0 }
     }
 
-    /// Advice, if one of its words looks like a slip for a set's name.
+    /// Advice, if one of its words looks like a slip for a set's name, or like a file's name.
     pub fn likely_slip(&self) -> Option<String> {
-        self.spelling.split(',').map(str::trim).filter(|word| set_named(word).is_none()).find_map(|word| {
-            let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), name);
-            let is_word = word.len() > 3 && word.chars().all(|letter| letter.is_ascii_alphabetic());
-            let meant = Self::names().into_iter().find(|name| is_word && likeness(name) > SLIP_LIKENESS)?;
+        self.typed_words().find_map(|word| {
             let spaced = word.chars().map(String::from).collect::<Vec<_>>().join(" ");
-            Some(format!("there is no set {word:?}; did you mean \"{meant}\"? For those very letters, write \"{spaced}\""))
+            Some(format!("{} For those very letters, write \"{spaced}\"", slip_in(word)?))
         })
     }
 
-    /// Commas part the text only if a set is named in it. Otherwise they fall with the rest.
+    /// A note, if one of its words might have been meant as a set's name.
+    pub fn note_on_words(&self) -> Option<String> {
+        let is_word = |word: &&str| word.len() > 2 && word.chars().all(|letter| letter.is_ascii_alphabetic());
+        let word = self.typed_words().find(is_word)?;
+        let meant = did_you_mean(word, listed_names());
+        Some(format!(
+            "{word:?} is not a set, so its letters will fall. `matrix-rain --help` lists the sets{meant}"
+        ))
+    }
+
+    /// Commas part the text only if it has a set or a range. Otherwise they fall with the rest.
     pub(super) fn named(text: &str) -> Self {
-        let has_names = text.split(',').any(|word| set_named(word).is_some());
-        let words: Vec<&str> = if has_names { text.split(',').map(str::trim).collect() } else { vec![text] };
-        let spell = |word: &&str| set_named(word).map_or(*word, |(name, _)| name).to_owned();
-        let expand = |word: &&str| {
-            set_named(word).map_or(word.chars().collect(), |(_, parts)| expand_ranges(&parts.concat()))
-        };
-        let distinct: BTreeSet<char> =
-            words.iter().flat_map(expand).filter(|character| !character.is_whitespace()).collect();
-        let mut set = Self {
-            spelling: words.iter().map(spell).collect::<Vec<_>>().join(","),
-            characters: distinct.into_iter().collect(),
-        };
-        if set.names_set("film") {
-            set.characters.extend([' '; FILM_BLANKS]);
+        let has_items = text.split(',').any(|item| set_named(item).is_some() || range_in(item).is_some());
+        let items: Vec<&str> = if has_items { text.split(',').map(str::trim).collect() } else { vec![text] };
+        let (mut spellings, mut typed, mut from_sets) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for item in items {
+            if let Some(set) = set_named(item) {
+                from_sets.extend(set.characters);
+                spellings.push(set.name);
+                continue;
+            }
+            match range_in(item) {
+                Some(range) => from_sets.extend(range),
+                None => typed.push(item.to_owned()),
+            }
+            spellings.push(item.into());
         }
+
+        let mut counts = counts_in(&typed);
+        let from_sets: Vec<char> =
+            from_sets.into_iter().filter(|other| !counts.contains_key(other)).collect();
+        let mut set = Self { spelling: spellings.join(","), characters: Vec::new(), typed };
+        let blanks = if set.names_set("film") { FILM_BLANKS } else { 0 };
+        let room = (MAX_GLYPHS - blanks).saturating_sub(counts.len());
+        counts.extend(evenly(&from_sets, room).map(|character| (character, 1)));
+
+        let repeats: Vec<char> = counts
+            .iter()
+            .flat_map(|(&character, &count)| std::iter::repeat_n(character, count - 1))
+            .collect();
+        let room = (MAX_GLYPHS - blanks).saturating_sub(counts.len());
+        set.characters = counts.into_keys().chain(evenly(&repeats, room)).collect();
+        set.characters.extend(std::iter::repeat_n(' ', blanks));
         set
+    }
+
+    fn typed_words(&self) -> impl Iterator<Item = &str> {
+        self.typed.iter().flat_map(|item| item.split(',')).map(str::trim)
     }
 
     fn names_set(&self, name: &str) -> bool {
@@ -113,19 +123,72 @@ impl GlyphSet {
     }
 }
 
-fn set_named(word: &str) -> Option<(&'static str, &'static [&'static str])> {
-    SETS.into_iter().find(|(name, _)| word.trim().eq_ignore_ascii_case(name))
+/// All of the characters if there is `room`, or else that many at even steps.
+pub fn evenly(characters: &[char], room: usize) -> impl Iterator<Item = char> {
+    let count = room.min(characters.len());
+    (0..count).map(move |index| characters[index * characters.len() / count])
 }
 
-fn expand_ranges(text: &str) -> Vec<char> {
-    let characters: Vec<char> = text.chars().collect();
-    let ranges = characters.windows(3).filter(|three| three[1] == '…').flat_map(|three| three[0]..three[2]);
-    ranges.chain(text.chars().filter(|&character| character != '…')).collect()
+/// How often each character was typed. Commas count once, and so does all in an item that has spaces.
+fn counts_in(typed: &[String]) -> BTreeMap<char, usize> {
+    let mut counts = BTreeMap::new();
+    for item in typed {
+        let is_spaced = item.contains(char::is_whitespace);
+        for character in item.chars().filter(|character| !character.is_whitespace()) {
+            let count = counts.entry(character).or_insert(0);
+            *count = if is_spaced || character == ',' { 1.max(*count) } else { *count + 1 };
+        }
+    }
+    counts
+}
+
+/// The characters of an item such as `a-z`, `0-9`, `U+2C80-U+2CB1` or `U+2665`.
+fn range_in(item: &str) -> Option<impl Iterator<Item = char>> {
+    let item = item.trim();
+    let ordered = |first: char, last: char| first.min(last)..=first.max(last);
+    let (range, is_wanted): (RangeInclusive<char>, fn(char) -> bool) =
+        match item.chars().collect::<Vec<_>>()[..] {
+            [first, '-', last] if first.is_alphabetic() && last.is_alphabetic() => {
+                (ordered(first, last), char::is_alphabetic)
+            }
+            [first, '-', last] if first.is_numeric() && last.is_numeric() => {
+                (ordered(first, last), char::is_numeric)
+            }
+            ['U' | 'u', '+', ..] => {
+                let (first, last) = item.split_once('-').unwrap_or((item, item));
+                (ordered(code_point(first)?, code_point(last)?), |_| true)
+            }
+            _ => return None,
+        };
+    let mut characters =
+        range.filter(move |&character| is_wanted(character) && stands_alone(character)).peekable();
+    characters.peek()?;
+    Some(characters)
+}
+
+fn code_point(text: &str) -> Option<char> {
+    let digits = text.strip_prefix("U+").or(text.strip_prefix("u+")).unwrap_or(text);
+    let is_code = (4..=6).contains(&digits.len()) && digits.chars().all(|digit| digit.is_ascii_hexdigit());
+    char::from_u32(u32::from_str_radix(digits, 16).ok().filter(|_| is_code)?)
+}
+
+fn slip_in(word: &str) -> Option<String> {
+    for (setting, extensions) in [("picture", &PICTURE_EXTENSIONS[..]), ("font", &FONT_EXTENSIONS)] {
+        if has_extension(word, extensions) {
+            return Some(format!("{word:?} is a file, so it belongs in the {setting} setting."));
+        }
+    }
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), name);
+    let is_word = word.len() > 3 && word.chars().all(|letter| letter.is_ascii_alphabetic());
+    let meant = GlyphSet::names().into_iter().find(|name| is_word && likeness(name) > SLIP_LIKENESS)?;
+    Some(format!("there is no set {word:?}; did you mean \"{meant}\"?"))
 }
 
 impl Default for GlyphSet {
     fn default() -> Self {
-        Self::named("matrix")
+        // Every check of a setting starts from the defaults.
+        static MATRIX: std::sync::LazyLock<GlyphSet> = std::sync::LazyLock::new(|| GlyphSet::named("matrix"));
+        MATRIX.clone()
     }
 }
 
@@ -154,11 +217,45 @@ impl fmt::Display for GlyphSet {
 mod tests {
     use super::*;
 
+    fn of(text: &str) -> String {
+        text.parse::<GlyphSet>().unwrap().characters.iter().collect()
+    }
+
     #[test]
     fn sets_combine_with_each_other_and_with_characters() {
-        let of = |text: &str| GlyphSet::named(text).characters.iter().collect::<String>();
         assert_eq!([of("Binary, dna"), of("binary,!?"), of("a,b")], ["01ACGT", "!01?", ",ab"]);
         assert_eq!(["katakana,binary", "greek", "thai"].map(|text| of(text).chars().count()), [73, 49, 56]);
+    }
+
+    #[test]
+    fn scripts_and_languages_are_sets_unless_they_are_spaced_out() {
+        for (name, letter) in [
+            ("japanese", 'あ'),
+            ("Russian", 'Ж'),
+            ("coptic", 'Ⲁ'),
+            ("emoji", '😀'),
+            ("Old Turkic", '𐰀'),
+            ("linear_b", '𐀀'),
+            ("punjabi", 'ਕ'),
+        ] {
+            assert!(of(name).contains(letter) && !of(name).contains(|c: char| c.is_ascii()), "{name}");
+            assert_eq!(of(&GlyphSet::named(name).to_string()), of(name));
+        }
+        assert_eq!([of("c o p t i c"), of("Cher"), of("common")], ["ciopt", "Cehr", "cmnomo"]);
+    }
+
+    #[test]
+    fn a_range_is_a_whole_item_between_two_letters_or_two_digits() {
+        assert_eq!([of("a-e"), of("3-1, X-b"), of("U+2C80-U+2C82,u+2665")], ["abcde", "123XYZab", "♥ⲀⲁⲂ"]);
+        assert_eq!([of(":=*+-<>"), of("a-9"), of("a - e"), of("xa-e")], ["*+-:<=>", "-9a", "-ae", "-aex"]);
+        assert_eq!(of("一-龥,film,!").chars().count(), MAX_GLYPHS, "a large one is sampled");
+    }
+
+    #[test]
+    fn a_character_falls_as_often_as_it_is_typed() {
+        let ones = |text: &str| (of(text).matches('1').count(), of(text).len());
+        assert_eq!([ones("0000000001"), ones("0 0 0 1"), ones("hex,111")], [(1, 10), (1, 2), (3, 18)]);
+        assert_eq!(ones(&format!("{}1", "0".repeat(5000))), (1, MAX_GLYPHS));
     }
 
     #[test]
@@ -167,7 +264,7 @@ mod tests {
         assert!(advice.contains("\"katakana\"") && advice.contains("\"k a t a k a n n a\""));
         assert_eq!(GlyphSet::named("k a t a k a n n a").characters, ['a', 'k', 'n', 't']);
         assert!(
-            ["k a t a k a n n a", "neo", "hello", "greek"]
+            ["k a t a k a n n a", "neo", "hello", "greek", "l o g o . p n g"]
                 .iter()
                 .all(|text| GlyphSet::named(text).likely_slip().is_none())
         );

@@ -8,7 +8,7 @@ use super::{
     palette::{MAX_COLORS, Palette},
     range::{Range, Spacing, Unit},
     spelling::{compose, did_you_mean, standard_word, switch_word},
-    text::{MAX_MESSAGE_CHARS, lower_placeholders, tidy_message},
+    text::{MAX_MESSAGE_CHARS, tidy_message, tidy_title},
 };
 
 pub const BACKSLASH_ADVICE: &str =
@@ -71,7 +71,10 @@ impl Kind {
             }
             Self::Paint => "a CSS color, amber or cycle".into(),
             Self::Solid => "a CSS color or amber".into(),
-            Self::Glyphs => format!("{} or your own characters", GlyphSet::names().join(", ")),
+            Self::Glyphs => format!(
+                "{}, emoji, a script, a language, a range such as a-z, or your own characters",
+                GlyphSet::names().join(", ")
+            ),
             Self::Tint => "rain, a CSS color, amber or cycle".into(),
             Self::Countdown => "a length or a time of day".into(),
             Self::Font => "a file or a family".into(),
@@ -104,7 +107,7 @@ impl Kind {
             }
             Self::Glyphs => Ok(compose(text)),
             Self::Message => tidy_message(text),
-            Self::Title => tidy_message(text).map(lower_placeholders),
+            Self::Title => tidy_title(text),
             Self::File | Self::Font => {
                 ensure!(!text.contains(char::is_control), BACKSLASH_ADVICE);
                 // Explorer's "Copy as path" adds the quotes.

@@ -2,11 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
-use super::{Group, SETTINGS, Setting, Settings, file, looks::Looks, overrides::Overrides};
+use super::{
+    Group, SETTINGS, Setting, Settings, file,
+    looks::{LookName, Looks},
+    overrides::Overrides,
+    turns::{Turn, Turns},
+};
 
 /// The sources of the current [`Settings`]. The four layers are in order, weakest first.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,9 +19,10 @@ pub struct Layers {
     /// The settings file. `None` when there is no folder for it.
     #[serde(skip)]
     pub path: Option<PathBuf>,
-    #[serde(skip)]
     pub looks: Looks,
     pub file: Overrides,
+    /// What was wrong with the file when it was last read.
+    pub file_mistake: Option<String>,
     pub flags: Overrides,
     /// Made in this run.
     pub edits: Overrides,
@@ -24,6 +30,19 @@ pub struct Layers {
     pub draft: Overrides,
     /// The draft began with Reset, which sets aside the flags' look too.
     pub draft_is_reset: bool,
+    pub history: History,
+}
+
+/// When things were asked for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    pub(super) latest: Turn,
+    /// By edits, and by changes to the file that undo edits.
+    pub(super) edits: Turns,
+    file: Turns,
+    pub(super) draft: Turns,
+    /// The last return to the saved settings.
+    revert: Turn,
 }
 
 impl Layers {
@@ -35,28 +54,41 @@ impl Layers {
     }
 
     pub fn resolve(&self) -> Settings {
-        let mut lower = self.file.clone();
+        let (look, mut from_file) = (self.look(), self.file.clone());
         if self.is_look_chosen() {
-            self.set_aside(&mut lower);
+            from_file.remove_where(|setting| hides_saved(&look, setting));
         }
         let mut settings = Settings::default();
-        for layer in [&self.look().unwrap_or_default(), &lower, &self.live_flags(), &self.unsaved()] {
+        for layer in [&look, &from_file, &self.live_flags(), &self.unsaved()] {
             layer.apply_to(&mut settings);
         }
         settings
     }
 
-    /// What the look in force sets. With no `preset` anywhere that is nothing, whatever looks exist.
-    pub(super) fn look(&self) -> Result<Overrides> {
-        let (preset, flags) = (Setting::preset(), self.live_flags());
-        let named =
-            [&self.draft, &self.edits, &flags, &self.file].into_iter().find_map(|layer| layer.get(preset));
-        named.map_or(Ok(Overrides::default()), |name| self.looks.values(&name.parse()?))
+    /// As they would be after Cancel.
+    pub fn without_draft(&self) -> Self {
+        let mut layers = self.clone();
+        layers.drop_draft();
+        layers
     }
 
-    /// Fails if the look in force is missing or broken. If the file names it, the error says on which line.
+    /// When this setting was last asked for, whether or not its value changed.
+    pub fn turn_of(&self, setting: &Setting) -> Turn {
+        self.history.edits.of(setting).max(self.history.draft.of(setting))
+    }
+
+    pub fn latest_turn(&self) -> Turn {
+        self.history.latest
+    }
+
+    pub fn take_turn(&mut self) -> Turn {
+        self.history.latest = self.history.latest.next();
+        self.history.latest
+    }
+
+    /// Fails if the look in force is missing or has a mistake. If the file names it, the error says on which line.
     pub fn check_look(&self) -> Result<()> {
-        let checked = self.look().map(drop);
+        let checked = self.look_name().map_or(Ok(()), |name| self.looks.values(&name).map(drop));
         match &self.path {
             Some(path) if !self.is_look_chosen() => {
                 checked.with_context(|| file::place_of(Setting::preset(), path))
@@ -65,53 +97,99 @@ impl Layers {
         }
     }
 
-    /// What the look in force gives a setting, or else its default.
-    pub fn usual_value(&self, setting: &Setting) -> String {
-        self.look().unwrap_or_default().get(setting).map_or_else(|| setting.default_value(), String::from)
+    /// What is wrong with the file, and with the look in force.
+    pub fn mistakes(&self) -> Vec<String> {
+        let in_look = self.check_look().err().map(|error| format!("{error:#}"));
+        self.file_mistake.iter().cloned().chain(in_look).collect()
     }
 
-    /// Reads the file and the looks again. What changed in the file is the user's latest word, so
-    /// it beats edits. A broken file leaves the file's values as they were.
+    /// What the look in force gives a setting, or else its default.
+    pub fn usual_value(&self, setting: &Setting) -> String {
+        self.look().get(setting).map_or_else(|| setting.default_value(), String::from)
+    }
+
+    /// Reads the file and the looks again. What changed in the file is the user's latest word, so it beats
+    /// edits. A mistake in the file is returned, and its good lines still count.
     pub fn reload(&mut self) -> Result<()> {
         self.reload_looks();
-        let file = self.path.as_deref().map(file::load).transpose()?.unwrap_or_default();
+        let Some(path) = &self.path else { return Ok(()) };
+        let (file, mistake) = file::load_good_lines(path).over(&self.file);
         let old = std::mem::replace(&mut self.file, file.clone());
         let is_changed = |setting: &Setting| old.get(setting) != file.get(setting);
-        let look = self.look().unwrap_or_default();
-        let hides_a_change = SETTINGS.iter().any(|setting| is_changed(setting) && replaces(&look, setting));
+
+        if old != file {
+            self.follow_file(is_changed);
+        }
+        self.file_mistake.clone_from(&mistake);
+        mistake.map_or(Ok(()), |mistake| Err(anyhow!(mistake)))
+    }
+
+    /// Drops the edits that would hide these changes to the file, a chosen look among them.
+    fn follow_file(&mut self, is_changed: impl Fn(&Setting) -> bool) {
+        let chosen_look = self.look();
+        let saved_look =
+            Self { looks: self.looks.clone(), file: self.file.clone(), ..Self::default() }.look();
+        let is_decided = |setting: &Setting| {
+            is_changed(setting) || (is_changed(Setting::preset()) && undoes_edit(&saved_look, setting))
+        };
+        let hides_a_change =
+            SETTINGS.iter().any(|setting| is_changed(setting) && hides_saved(&chosen_look, setting));
         for layer in [&mut self.edits, &mut self.draft] {
             layer.remove_where(|setting| {
-                is_changed(setting)
-                    || (hides_a_change && setting == Setting::preset())
-                    || (is_changed(Setting::preset()) && setting.group.is_look())
+                is_decided(setting) || (hides_a_change && setting == Setting::preset())
             });
         }
-        Ok(())
+        let turn = self.take_turn();
+        self.history.edits.record(turn, is_decided);
+        self.history.file.record(turn, &is_changed);
     }
 
     /// Changes a setting for this run. Choosing a look undoes earlier edits to what it replaces.
     pub fn edit(&mut self, setting: &Setting, text: &str) -> Result<()> {
-        let is_undone = self.undone_by(setting, text)?;
-        self.edits.remove_where(&is_undone);
-        self.draft.remove_where(&is_undone);
-        if self.draft.has(Setting::preset()) {
-            // A drafted look would hide the edit.
-            self.draft.set(setting, text)?;
-        }
-        self.edits.set(setting, text)
+        let turn = self.take_turn();
+        self.edit_in_turn(turn, &[(setting, text.into())])
     }
 
-    /// The same, for the panel.
+    /// Makes edits that were asked for in `turn`, which may be a while ago. Whatever has been decided
+    /// since then stays. After an error, nothing has changed.
+    pub fn edit_in_turn(&mut self, turn: Turn, values: &[(&Setting, String)]) -> Result<()> {
+        let mut edited = self.clone();
+        let is_overtaken = |setting: &Setting| self.history.edits.of(setting).max(self.history.revert) > turn;
+        for (setting, text) in values {
+            let is_decided = self.decided_by(setting, text)?;
+            let is_ours = |other: &Setting| is_decided(other) && !is_overtaken(other);
+            edited.edits.remove_where(is_ours);
+            edited.draft.remove_where(|other| is_ours(other) && self.history.draft.of(other) < turn);
+            edited.history.edits.record(turn, is_ours);
+            if !is_overtaken(setting) && !self.hides_later_change(setting, text, turn) {
+                edited.edits.set(setting, text)?;
+            }
+        }
+        *self = edited;
+        Ok(())
+    }
+
+    /// Like [`Self::edit`], for the panel.
     pub(super) fn edit_draft(&mut self, setting: &Setting, text: &str) -> Result<()> {
-        let is_undone = self.undone_by(setting, text)?;
-        self.draft.remove_where(is_undone);
+        let is_decided = self.decided_by(setting, text)?;
+        let turn = self.take_turn();
+        self.draft.remove_where(&is_decided);
+        self.history.draft.record(turn, is_decided);
         self.draft.set(setting, text)
+    }
+
+    pub(super) fn drop_draft(&mut self) {
+        self.draft = Overrides::default();
+        self.draft_is_reset = false;
+        self.history.draft = Turns::default();
     }
 
     /// Goes back to the saved settings. Flags about the system, such as `--windowed`, still hold.
     pub(super) fn revert(&mut self) {
-        (self.edits, self.draft, self.draft_is_reset) = Default::default();
+        self.drop_draft();
+        self.edits = Overrides::default();
         self.flags.remove_where(|setting| setting.group != Group::System);
+        self.history.revert = self.take_turn();
     }
 
     /// The flags that make a difference which Save does not store.
@@ -129,19 +207,23 @@ impl Layers {
         flags
     }
 
-    /// The edits, with the draft over them.
+    /// The edits, with the draft over them. A drafted look hides the earlier edits that it would undo.
     pub(super) fn unsaved(&self) -> Overrides {
         let mut unsaved = self.edits.clone();
         if self.draft.has(Setting::preset()) {
-            self.set_aside(&mut unsaved);
+            let (look, drafted) = (self.look(), self.history.draft.of(Setting::preset()));
+            unsaved.remove_where(|setting| {
+                undoes_edit(&look, setting) && self.history.edits.of(setting) <= drafted
+            });
         }
         unsaved.extend(&self.draft);
         unsaved
     }
 
     pub(super) fn reload_looks(&mut self) {
-        self.looks =
-            self.path.as_deref().map(|path| Looks::load(&Looks::folder_beside(path))).unwrap_or_default();
+        if let Some(path) = &self.path {
+            self.looks.reload(&Looks::folder_beside(path));
+        }
     }
 
     /// Whether the look was chosen by a flag, a key or the panel, and not by the file.
@@ -149,23 +231,47 @@ impl Layers {
         [&self.live_flags(), &self.edits, &self.draft].iter().any(|layer| layer.has(Setting::preset()))
     }
 
-    /// Removes from `layer` what the look in force replaces.
-    fn set_aside(&self, layer: &mut Overrides) {
-        let look = self.look().unwrap_or_default();
-        layer.remove_where(|setting| replaces(&look, setting));
+    /// What the look in force sets. With no `preset` anywhere that is nothing, whatever looks exist.
+    pub(super) fn look(&self) -> Overrides {
+        self.look_name().map(|name| self.looks.good_values(&name)).unwrap_or_default()
     }
 
-    /// Checks an edit, and tells which earlier ones it undoes.
-    fn undone_by<'a>(&self, edited: &'a Setting, text: &str) -> Result<impl Fn(&Setting) -> bool + use<'a>> {
+    fn look_name(&self) -> Option<LookName> {
+        let layers = [&self.draft, &self.edits, &self.live_flags(), &self.file];
+        layers.into_iter().find_map(|layer| layer.get(Setting::preset()))?.parse().ok()
+    }
+
+    /// Whether this edit chooses a look that would hide a change made to the file since `turn`.
+    fn hides_later_change(&self, edited: &Setting, text: &str, turn: Turn) -> bool {
+        let name = text.parse().ok().filter(|_| edited == Setting::preset());
+        name.map(|name| self.looks.good_values(&name)).is_some_and(|look| {
+            SETTINGS.iter().any(|setting| self.history.file.of(setting) > turn && hides_saved(&look, setting))
+        })
+    }
+
+    /// Checks an edit, and tells which settings it decides: its own, and for a look all whose edits it undoes.
+    fn decided_by<'a>(&self, edited: &'a Setting, text: &str) -> Result<impl Fn(&Setting) -> bool + use<'a>> {
         let value = edited.parse(text).with_context(|| edited.name())?;
         let look = if edited == Setting::preset() { Some(self.looks.values(&value.parse()?)?) } else { None };
         Ok(move |setting: &Setting| {
-            setting == edited || look.as_ref().is_some_and(|look| replaces(look, setting))
+            setting == edited || look.as_ref().is_some_and(|look| undoes_edit(look, setting))
         })
     }
 }
 
-/// Every look replaces the settings that make the picture, and also any content that it names.
-fn replaces(look: &Overrides, setting: &Setting) -> bool {
+/// A chosen look hides what the file says of the rain itself, and anything else that the look sets.
+fn hides_saved(look: &Overrides, setting: &Setting) -> bool {
     setting.group.is_look() || look.has(setting)
+}
+
+/// It undoes edits to the same. If it has a message, a title or a picture, it also undoes all edits to that.
+fn undoes_edit(look: &Overrides, setting: &Setting) -> bool {
+    let has_any = |fields: &[&str]| look.iter().any(|(own, _)| fields.contains(&own.field));
+    hides_saved(look, setting)
+        || match (setting.group, setting.field) {
+            (Group::Title, _) => has_any(&["title", "countdown"]),
+            (Group::Picture, _) => has_any(&["picture"]),
+            (_, "message" | "clock" | "message_hold") => has_any(&["message", "clock"]),
+            _ => false,
+        }
 }

@@ -8,11 +8,12 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Group, Setting,
     choices::Preset,
-    file,
+    file::{self, GoodLines},
     overrides::Overrides,
     spelling::{did_you_mean, standard_word},
 };
@@ -20,7 +21,7 @@ use super::{
 const MAX_NAME_CHARS: usize = 60;
 
 /// A look's name, in small letters with `-` between words.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LookName(String);
 
 impl From<Preset> for LookName {
@@ -54,14 +55,23 @@ impl fmt::Display for LookName {
 }
 
 /// The user's own looks, as last read.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Looks(BTreeMap<LookName, OwnLook>);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OwnLook {
+    /// Found again after a handover, since JSON cannot hold every path.
+    #[serde(skip)]
     pub path: PathBuf,
-    /// A broken file is an error only when its look is chosen.
-    pub values: Result<Overrides, String>,
+    good_values: Overrides,
+    /// A look that has one cannot be chosen. If it is in force already, it stays.
+    pub mistake: Option<String>,
+}
+
+impl OwnLook {
+    pub(super) fn is_exactly(&self, values: &Overrides) -> bool {
+        self.mistake.is_none() && self.good_values == *values
+    }
 }
 
 impl Looks {
@@ -89,18 +99,20 @@ impl Looks {
         files
     }
 
-    pub fn load(folder: &Path) -> Self {
+    pub(super) fn reload(&mut self, folder: &Path) {
         let mut looks = BTreeMap::<LookName, OwnLook>::new();
         for (name, path) in Self::files_in(folder) {
-            let values = match looks.get(&name) {
-                Some(twin) => {
-                    Err(anyhow!("{} and {} have one name; rename one", twin.path.display(), path.display()))
-                }
-                None => load_look(&path),
-            };
-            looks.insert(name, OwnLook { path, values: values.map_err(|error| format!("{error:#}")) });
+            let mut lines = load_look(&path);
+            if let Some(twin) = looks.get(&name) {
+                let (first, second) = (twin.path.display(), path.display());
+                let mistake = Some(anyhow!("{first} and {second} have one name; rename one"));
+                lines = GoodLines { values: Overrides::default(), mistake };
+            }
+            let earlier = self.own(&name).map(|own| own.good_values.clone()).unwrap_or_default();
+            let (good_values, mistake) = lines.over(&earlier);
+            looks.insert(name, OwnLook { path, good_values, mistake });
         }
-        Self(looks)
+        self.0 = looks;
     }
 
     pub fn own(&self, name: &LookName) -> Option<&OwnLook> {
@@ -109,7 +121,7 @@ impl Looks {
 
     /// Without the looks whose files are broken.
     pub fn usable_names(&self) -> Vec<LookName> {
-        let is_usable = |name: &LookName| self.own(name).is_none_or(|own| own.values.is_ok());
+        let is_usable = |name: &LookName| self.own(name).is_none_or(|own| own.mistake.is_none());
         self.names().into_iter().filter(is_usable).collect()
     }
 
@@ -119,10 +131,19 @@ impl Looks {
         Preset::ALL.iter().map(|&preset| preset.into()).chain(own).collect()
     }
 
+    /// As much of the look as can be used, which for a missing one is nothing.
+    pub(super) fn good_values(&self, name: &LookName) -> Overrides {
+        match self.own(name) {
+            Some(own) => own.good_values.clone(),
+            None => name.0.parse().map(Preset::values).unwrap_or_default(),
+        }
+    }
+
     /// What the look sets. The user's own beats a built-in one of the same name.
     pub fn values(&self, name: &LookName) -> Result<Overrides> {
         match (self.own(name), name.0.parse::<Preset>()) {
-            (Some(own), _) => own.values.clone().map_err(anyhow::Error::msg),
+            (Some(OwnLook { mistake: Some(mistake), .. }), _) => bail!("{mistake}"),
+            (Some(own), _) => Ok(own.good_values.clone()),
             (None, Ok(preset)) => Ok(preset.values()),
             (None, Err(_)) => {
                 let names = self.names();
@@ -134,26 +155,29 @@ impl Looks {
 }
 
 /// A look's own `preset` is a built-in one to start from, so looks never depend on each other.
-pub(super) fn load_look(path: &Path) -> Result<Overrides> {
-    let mut own = file::load(path)?;
+pub(super) fn load_look(path: &Path) -> GoodLines {
+    let GoodLines { values: mut own, mut mistake } = file::load_good_lines(path);
     if let Some((setting, _)) = own.iter().find(|(setting, _)| setting.group == Group::System) {
-        bail!(
-            "{}: {} belongs in the settings file, not in a look",
-            file::place_of(setting, path),
-            setting.name()
-        );
+        let (place, name) = (file::place_of(setting, path), setting.name());
+        mistake.get_or_insert(anyhow!("{place}: {name} belongs in the settings file, not in a look"));
     }
-    let preset = Setting::preset();
-    let mut values = match own.get(preset).map(str::parse::<Preset>) {
-        None => Overrides::default(),
-        Some(Ok(base)) => base.values(),
-        Some(Err(_)) => {
-            bail!("{}: a look can start only from a built-in preset", file::place_of(preset, path))
+    let (preset, mut values) = (Setting::preset(), Overrides::default());
+    if let Some(base) = own.get(preset) {
+        match base.parse::<Preset>() {
+            Ok(base) => values = base.values(),
+            Err(_) => {
+                let names: Vec<String> = Preset::ALL.iter().map(Preset::to_string).collect();
+                let meant = did_you_mean(base, names.iter().map(String::as_str));
+                let place = file::place_of(preset, path);
+                mistake.get_or_insert(anyhow!(
+                    "{place}: a look can start only from a built-in preset, and {base:?} is not one{meant}"
+                ));
+            }
         }
-    };
-    own.remove_where(|setting| setting == preset);
+    }
+    own.remove_where(|setting| setting == preset || setting.group == Group::System);
     values.extend(&own);
-    Ok(values)
+    GoodLines { values, mistake }
 }
 
 #[cfg(test)]

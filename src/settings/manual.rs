@@ -26,9 +26,9 @@ pub fn list_of(looks: &Looks) -> String {
     let width = names.iter().map(|name| name.to_string().chars().count()).max().unwrap_or(0);
     let line = |name| match looks.own(name) {
         None => format!("{name:width$}  built in\n"),
-        Some(own) => match &own.values {
-            Ok(_) => format!("{name:width$}  {}\n", own.path.display()),
-            Err(error) => format!("{name:width$}  broken: {error}\n"),
+        Some(own) => match &own.mistake {
+            None => format!("{name:width$}  {}\n", own.path.display()),
+            Some(mistake) => format!("{name:width$}  broken: {mistake}\n"),
         },
     };
     names.iter().map(line).collect()

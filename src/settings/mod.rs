@@ -6,6 +6,7 @@ pub mod countdown;
 mod document;
 pub mod file;
 pub mod frame_rate;
+mod glyph_names;
 pub mod glyph_set;
 pub mod kind;
 pub mod label;
@@ -23,6 +24,8 @@ pub mod spelling;
 mod syntax;
 mod table;
 pub mod text;
+pub mod text_art;
+pub mod turns;
 
 use std::path::Path;
 
@@ -31,7 +34,7 @@ use strum::{Display, VariantArray};
 
 use kind::Kind;
 use label::Label;
-use paths::{absolute_from, names_file};
+use paths::{absolute_from, names_file, path_in_address};
 use spelling::did_you_mean;
 pub use table::{MAX_DENSITY, SETTINGS, Settings};
 
@@ -78,6 +81,11 @@ impl Setting {
         &SETTINGS[0]
     }
 
+    /// For a name that the code itself gives, spelled as its field is.
+    pub fn named(field: &'static str) -> &'static Self {
+        SETTINGS.iter().find(|setting| setting.field == field).expect("the table has it")
+    }
+
     /// Finds a setting by its name in any letter case, with `-`, `_` or spaces.
     pub fn find(name: &str) -> Result<&'static Self> {
         let field = name.trim().to_lowercase().replace(['-', ' '], "_").replace("colour", "color");
@@ -99,15 +107,30 @@ impl Setting {
         (self.get)(&Settings::default())
     }
 
+    /// Gives it its default in `settings`.
+    pub fn reset(&self, settings: &mut Settings) {
+        (self.set)(settings, &self.default_value()).expect("a default reads back");
+    }
+
     /// Like [`Self::parse`], and makes a relative path absolute from `folder`.
     pub fn parse_typed(&self, text: &str, folder: &Path) -> Result<String> {
         let value = self.parse(text)?;
-        let is_path = match self.kind {
-            Kind::File => true,
-            Kind::Font => names_file(&value, folder),
-            _ => false,
-        };
-        if is_path { absolute_from(&value, folder) } else { Ok(value) }
+        if !matches!(self.kind, Kind::File | Kind::Font) {
+            return Ok(value);
+        }
+        if let Some(path) = path_in_address(&value)? {
+            return self.parse(&path);
+        }
+        let is_family = matches!(self.kind, Kind::Font) && !names_file(&value, folder);
+        if is_family { Ok(value) } else { absolute_from(&value, folder) }
+    }
+
+    /// A value as `file` should hold it. A path within the file's folder is relative, so that the folder can be moved.
+    fn as_saved(&self, value: &str, file: &Path) -> String {
+        let folder = file.parent().unwrap_or(file);
+        let relative = Path::new(value).strip_prefix(folder).ok().and_then(Path::to_str);
+        let reads_back = |relative: &&str| self.parse_typed(relative, folder).is_ok_and(|read| read == value);
+        relative.filter(reads_back).unwrap_or(value).into()
     }
 
     /// Checks a value and returns its standard spelling.
@@ -115,6 +138,12 @@ impl Setting {
         let mut scratch = Settings::default();
         (self.set)(&mut scratch, &self.kind.tidy(text)?)?;
         Ok((self.get)(&scratch))
+    }
+}
+
+impl std::fmt::Debug for Setting {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.field)
     }
 }
 

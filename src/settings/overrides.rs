@@ -1,6 +1,6 @@
 //! Checked values for some of the settings: a file's, a look's, the flags, or a run's edits.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -36,11 +36,12 @@ impl Overrides {
         SETTINGS.iter().filter_map(|setting| Some((setting, self.get(setting)?)))
     }
 
-    /// The text of a file that sets these.
-    pub fn to_file_text(&self) -> String {
-        self.iter()
-            .map(|(setting, text)| format!("{} = {}\n", setting.name(), to_toml(setting, text)))
-            .collect()
+    /// The text of a file at `path` that sets these.
+    pub fn to_file_text(&self, path: &Path) -> String {
+        let line = |(setting, value): (&Setting, &str)| {
+            format!("{} = {}\n", setting.name(), to_toml(setting, &setting.as_saved(value, path)))
+        };
+        self.iter().map(line).collect()
     }
 
     pub fn remove_where(&mut self, unwanted: impl Fn(&Setting) -> bool) {

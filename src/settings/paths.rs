@@ -2,7 +2,42 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
+use url::Url;
+
+pub const PICTURE_EXTENSIONS: [&str; 11] =
+    ["png", "jpg", "jpeg", "webp", "gif", "svg", "svgz", "ico", "bmp", "tif", "tiff"];
+pub const FONT_EXTENSIONS: [&str; 4] = ["ttf", "otf", "ttc", "otc"];
+
+pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    let own = path.as_ref().extension().unwrap_or_default();
+    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
+/// The path in a `file:` address, as music players give a cover's. `None` means that it is no address at all.
+pub(super) fn path_in_address(typed: &str) -> Result<Option<String>> {
+    let Some((scheme, rest)) = typed.split_once(':') else { return Ok(None) };
+    let scheme = scheme.to_ascii_lowercase();
+    // One letter is a Windows drive.
+    let is_scheme = scheme.len() > 1 && scheme.chars().all(|letter| letter.is_ascii_alphanumeric());
+    let is_address = match scheme.as_str() {
+        "file" => rest.starts_with('/'),
+        "data" => rest.contains(','),
+        _ => is_scheme && rest.starts_with("//"),
+    };
+    if !is_address {
+        return Ok(None);
+    }
+    ensure!(
+        scheme == "file",
+        "nothing is fetched from a {scheme}: address; save the file, and give its path"
+    );
+    // Not every player escapes these two, and a file has no query or fragment.
+    let address = Url::parse(&typed.replace('#', "%23").replace('?', "%3F"));
+    let path = address.ok().and_then(|address| address.to_file_path().ok());
+    let path = path.with_context(|| format!("{typed} is not the address of a file on this computer"))?;
+    Ok(Some(path.to_string_lossy().into_owned()))
+}
 
 /// Whether a font is named by its file, and not by its family.
 pub(super) fn names_file(font: &str, folder: &Path) -> bool {

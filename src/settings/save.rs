@@ -28,7 +28,7 @@ impl Layers {
         if wanted.is_look_chosen() {
             wanted.check_look()?;
         }
-        let text = wanted.rewrite(&file::read(&path)?)?;
+        let text = wanted.rewrite(&file::read(&path)?, &path)?;
         let saved = file::parse(&text, &path)?;
         let is_replaced = |(setting, value): (&Setting, &str)| {
             setting != Setting::preset()
@@ -55,14 +55,20 @@ impl Layers {
     pub(super) fn follow_save(&mut self) -> Result<()> {
         let shown = self.resolve();
         self.settle_draft();
-        self.reload().map(|()| self.keep_showing(&shown))
+        // The file only catches up with what is on screen, so it asks for nothing anew.
+        let history = self.history.clone();
+        self.reload()?;
+        self.history = history;
+        self.keep_showing(&shown);
+        Ok(())
     }
 
     /// The draft joins the edits, and the flags that they beat are forgotten.
     fn settle_draft(&mut self) {
         (self.flags, self.edits) = (self.live_flags(), self.unsaved());
         self.flags.remove_where(|setting| self.edits.has(setting));
-        (self.draft, self.draft_is_reset) = Default::default();
+        self.history.edits.merge(&self.history.draft);
+        self.drop_draft();
     }
 
     /// A --preset still sets the file's look aside, which must not undo what is on screen.
@@ -79,6 +85,8 @@ impl Layers {
         // The edits stay in the draft, or the flags that they beat would come back.
         self.draft = self.unsaved();
         self.draft.set(Setting::preset(), &name.to_string())?;
+        let turn = self.take_turn();
+        self.history.draft.record(turn, |setting| setting == Setting::preset());
         Ok(caption)
     }
 
@@ -86,7 +94,11 @@ impl Layers {
     pub(super) fn import_look(&mut self, path: &Path) -> Result<(LookName, String)> {
         let name = Looks::name_of(path).context("a look's file is named like party.toml")?;
         ensure!(path.is_file(), "there is no file {}", path.display());
-        let caption = self.store_look(&name, &load_look(path)?)?;
+        let look = load_look(path);
+        if let Some(mistake) = look.mistake {
+            return Err(mistake);
+        }
+        let caption = self.store_look(&name, &look.values)?;
         Ok((name, caption))
     }
 
@@ -108,7 +120,7 @@ impl Layers {
         let old = self.looks.own(name).cloned();
         let path = old.as_ref().map_or_else(|| look_path(&settings_file, name), |old| old.path.clone());
         let mut kept = None;
-        if old.as_ref().is_none_or(|old| old.values.as_ref() != Ok(values)) {
+        if old.as_ref().is_none_or(|old| !old.is_exactly(values)) {
             kept = old.map(|old| back_up(&old.path)).transpose()?;
             write_look(&path, values)?;
             self.reload_looks();
@@ -118,13 +130,13 @@ impl Layers {
 
     /// A setting's value in `settings`, unless a file that names this look gives it anyway.
     pub(super) fn worth_storing(&self, setting: &Setting, settings: &Settings) -> Option<String> {
-        let (look, value) = (self.look().unwrap_or_default(), (setting.get)(settings));
+        let (look, value) = (self.look(), (setting.get)(settings));
         let names_a_look = setting == Setting::preset() && look != Overrides::default();
         (value != self.usual_value(setting) || names_a_look).then_some(value)
     }
 
     /// The file's text with only the lines changed that have to be, and its comments and order kept.
-    fn rewrite(&self, old_text: &str) -> Result<String> {
+    fn rewrite(&self, old_text: &str, path: &Path) -> Result<String> {
         let (settings, mut document) = (self.resolve(), old_text.parse::<DocumentMut>()?);
         let is_as_saved = |setting: &&Setting| self.file.get(setting) == Some(&(setting.get)(&settings));
         for setting in SETTINGS.iter().filter(|setting| !is_as_saved(setting)) {
@@ -132,7 +144,7 @@ impl Layers {
                 .find(|name| Setting::find(name).is_ok_and(|found| found == setting));
             let name = spelled.unwrap_or_else(|| setting.name());
             match self.worth_storing(setting, &settings) {
-                Some(text) => replace(&mut document, &name, to_toml(setting, &text)),
+                Some(text) => replace(&mut document, &name, to_toml(setting, &setting.as_saved(&text, path))),
                 None => remove(&mut document, &name),
             }
         }
@@ -151,7 +163,7 @@ impl Layers {
         let mut name: LookName = "previous".parse()?;
         let mut number = 1;
         while let Some(taken) = self.looks.own(&name) {
-            if taken.values.as_ref() == Ok(&values) {
+            if taken.is_exactly(&values) {
                 return Ok(taken.path.clone());
             }
             number += 1;
@@ -190,7 +202,7 @@ fn look_path(settings_file: &Path, name: &LookName) -> PathBuf {
 }
 
 fn write_look(path: &Path, values: &Overrides) -> Result<()> {
-    write_atomically(path, values.to_file_text().as_bytes())
+    write_atomically(path, values.to_file_text(path).as_bytes())
 }
 
 /// Copies a file to `.bak`, or to `.bak2` and so on, since earlier backups stay.

@@ -140,7 +140,7 @@ settings! {
         /// How the time is written
         clock_format: ClockFormat = ClockFormat::Hours24, Kind::Choice(ClockFormat::VARIANTS),
             label("Clock").naming(&[("24h", "24-hour"), ("12h", "12-hour")])
-                .only_if(|settings| settings.clock || settings.title.contains(CLOCK));
+                .only_if(|settings| settings.clock || settings.mentions(CLOCK));
         /// The characters that fall; sets combine, as in katakana,binary
         glyphs: GlyphSet = GlyphSet::default(), Kind::Glyphs, label("Glyphs").naming(&[("dna", "DNA"), ("font", "The font's")]);
         /// Flips the falling glyphs left to right
@@ -165,7 +165,7 @@ settings! {
             label("Open from black").naming(&[("0", "Off")]);
     }
     Picture {
-        /// A logo or a photograph, made of glyphs: PNG, JPEG, WebP, GIF or SVG
+        /// A logo or a photograph, made of glyphs: PNG, JPEG, WebP, GIF, SVG, ICO, BMP or TIFF
         picture: String = String::new(), Kind::File, label("Picture");
         /// How much of the view's width or height the picture takes
         picture_size: f32 = 45.0, Kind::percent(5.0, 100.0), label("Size").only_if(has_picture);

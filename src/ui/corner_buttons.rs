@@ -56,7 +56,7 @@ fn show_on_hover(
 
 fn button(kind: CornerButton) -> impl Bundle {
     let (label, request, right, width) = match kind {
-        CornerButton::Close => ("×", Request::Quit, INSET, SIDE),
+        CornerButton::Close => ("×", Request::Close, INSET, SIDE),
         CornerButton::Settings => ("Settings", Request::OpenPanel, INSET + SIDE + GAP, SETTINGS_WIDTH),
     };
     let corner = Node {

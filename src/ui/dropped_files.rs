@@ -6,13 +6,16 @@ use bevy::prelude::*;
 
 use super::panel::Panel;
 use crate::{
-    control::{ControlSystems, Request, load::request_if_usable, notice::Notice},
-    settings::{change::Change, looks::Looks},
+    control::{ControlSystems, Request, notice::Notice, orders},
+    settings::{
+        change::Change,
+        looks::Looks,
+        paths::{FONT_EXTENSIONS, has_extension},
+    },
 };
 
-pub(super) const FONT_EXTENSIONS: [&str; 4] = ["ttf", "otf", "ttc", "otc"];
 /// Refused as fonts, with advice.
-const WEB_FONT_EXTENSIONS: [&str; 2] = ["woff", "woff2"];
+const UNUSABLE_FONT_EXTENSIONS: [&str; 7] = ["woff", "woff2", "bdf", "pcf", "psf", "fon", "otb"];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, take_drops.in_set(ControlSystems::Ask));
@@ -28,14 +31,14 @@ fn take_drops(mut commands: Commands, mut drops: MessageReader<FileDragAndDrop>,
             }));
             continue;
         }
-        let change = change_for(path, panel.is_some());
+        let (name, value) = (setting_for(path).to_owned(), path.to_string_lossy().into_owned());
         if panel.is_some() {
             // As for a file that is browsed to: Save waits for it to load, and Cancel takes it back.
-            commands.write_message(Request::Change(change));
+            commands.write_message(Request::Change(Change::Draft { name, value }));
             continue;
         }
         commands.queue(move |world: &mut World| {
-            request_if_usable(vec![change], world, |outcome, world| {
+            orders::place(vec![(name, value)], world, |outcome, world| {
                 _ = world.write_message_batch(outcome.err().map(Notice::problem))
             });
         });
@@ -43,10 +46,7 @@ fn take_drops(mut commands: Commands, mut drops: MessageReader<FileDragAndDrop>,
 }
 
 /// Anything without a font's extension is tried as a picture, whose format is told by its content.
-fn change_for(path: &Path, as_draft: bool) -> Change {
-    let extension = path.extension().unwrap_or_default();
-    let is_font =
-        FONT_EXTENSIONS.iter().chain(&WEB_FONT_EXTENSIONS).any(|known| extension.eq_ignore_ascii_case(known));
-    let (name, value) = (if is_font { "font" } else { "picture" }.into(), path.to_string_lossy().into());
-    if as_draft { Change::Draft { name, value } } else { Change::Set { name, value } }
+fn setting_for(path: &Path) -> &'static str {
+    let is_font = has_extension(path, &FONT_EXTENSIONS) || has_extension(path, &UNUSABLE_FONT_EXTENSIONS);
+    if is_font { "font" } else { "picture" }
 }

@@ -1,6 +1,6 @@
 //! F12 saves the window to the user's pictures folder.
 
-use std::{fs, io::Write, path::PathBuf};
+use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 use bevy::{
@@ -12,7 +12,10 @@ use bevy::{
 use super::UpdateOverlays;
 use crate::{
     control::{Request, background::Background, notice::Notice},
-    platform::media::{Library, png_bytes},
+    platform::{
+        media::{Library, png_bytes},
+        scratch::Scratch,
+    },
     render::steady::NeedsEngine,
 };
 
@@ -50,9 +53,9 @@ fn report(captured: On<ScreenshotCaptured>, background: Res<Background>) {
 fn save(image: Image) -> Result<PathBuf> {
     let path = Library::Pictures.new_path("png")?;
     let folder = path.parent().context("it has no folder")?;
-    fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(&png_bytes(&image.try_into_dynamic()?.into_rgb8().into())?)?;
+    let scratch = Scratch::new_in(folder).with_context(|| folder.display().to_string())?;
+    let draft = tempfile::TempPath::try_from_path(scratch.path().join("screenshot"))?;
+    fs::write(&draft, png_bytes(&image.try_into_dynamic()?.into_rgb8().into())?)?;
     draft.persist_noclobber(&path)?;
     Ok(path)
 }

@@ -67,7 +67,7 @@ pub(super) fn draw(
         areas.push(safe_area(field));
     }
     let made_for =
-        (turn.text.clone(), turn.number, areas.iter().map(Rect::as_irect).collect(), glyphs.edition);
+        (turn.text.clone(), turn.number, areas.iter().map(Rect::as_irect).collect(), glyphs.atlas.edition);
     let Placed { block, em, path, .. } = match placed {
         Some(placed) if placed.made_for == made_for => placed,
         _ => placed.insert(place(
@@ -92,7 +92,7 @@ fn place(
     let extent = field.half_extent() * 2.0;
     let fit = |area: &IRect| {
         let room = (area.size().as_vec2()).min(extent * FILL);
-        let block = glyphs.typeset([(turn.text.as_str(), turn.is_clock)], room, largest_em);
+        let block = glyphs.typeset([(turn.text.as_str(), turn.tells_time)], room, largest_em);
         (block.em_in(room, largest_em), block, area.as_rect())
     };
     let mut fits: Vec<_> = made_for.2.iter().map(fit).collect();

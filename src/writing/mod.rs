@@ -148,11 +148,12 @@ fn write_fields(
     opening: Res<Opening>,
     drifting: Option<Res<Drifting>>,
 ) {
-    let atlas_before = content.glyphs.atlas.version;
+    let atlas_state = |content: &Content| (content.glyphs.atlas.edition, content.glyphs.atlas.tiles.len());
+    let atlas_before = atlas_state(&content);
     let Content { glyphs, picture } = content.bypass_change_detection();
     glyphs.make_room();
     let (now, title_lines) = (clock.elapsed.as_secs_f64(), wall_clock.title_lines(&settings, &clock));
-    let turn = playlist.turn_at(&clock, || wall_clock.time(&settings, &clock));
+    let turn = playlist.turn_at(&clock, |line| wall_clock.fill(line, &settings, &clock));
     for (whole, &Obscured(hidden), mut writing) in &mut fields {
         let hidden = if hidden < whole.size.x * MOST_OBSCURED { hidden } else { 0.0 };
         let field = &Field { size: whole.size - Vec2::X * hidden, ..*whole };
@@ -200,7 +201,7 @@ fn write_fields(
         };
         cells.iter_mut().for_each(|cell| cell.centre += shift);
     }
-    if content.glyphs.atlas.version != atlas_before {
+    if atlas_state(&content) != atlas_before {
         content.set_changed();
     }
 }

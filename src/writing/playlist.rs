@@ -2,20 +2,26 @@
 
 use bevy::prelude::*;
 
-use crate::{rain::clock::RainClock, settings::Settings};
+use crate::{
+    rain::clock::RainClock,
+    settings::{
+        Settings,
+        text::{CLOCK, has_placeholder},
+    },
+};
 
 /// The time that heads take to write a line, and again to wash it away.
 pub const SWEEP_SECONDS: f32 = 3.5;
 const CLOCK_HOLD_SECONDS: f64 = 13.0;
 
 /// The newest line from standard input, which takes the place of the `message` setting.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, PartialEq)]
 pub struct PipedLine(pub Option<String>);
 
 #[derive(Resource, Default, PartialEq)]
 pub struct Playlist {
-    /// Each with how long it holds. The clock has no text.
-    lines: Vec<(Option<String>, f64)>,
+    /// Each with how long it holds.
+    lines: Vec<(String, f64)>,
     /// When there is an intro, or the line has just come, it is written in view. Otherwise it is already there.
     starts_blank: bool,
     delay: f64,
@@ -23,7 +29,7 @@ pub struct Playlist {
 
 pub struct Turn {
     pub text: String,
-    pub is_clock: bool,
+    pub tells_time: bool,
     /// Counts turns, so that each has its own place.
     pub number: i64,
     pub age: f32,
@@ -34,10 +40,10 @@ impl Playlist {
     pub fn new(settings: &Settings, piped: Option<&str>) -> Self {
         let hold =
             |usual: f64| if settings.message_hold > 0.0 { settings.message_hold.into() } else { usual };
-        let text = |line: &str| (Some(line.into()), hold((2.5 + 0.06 * line.chars().count() as f64).ceil()));
+        let text = |line: &str| (line.into(), hold((2.5 + 0.06 * line.chars().count() as f64).ceil()));
         let lines = piped.unwrap_or(&settings.message).lines().map(text);
         Self {
-            lines: lines.chain(settings.clock.then(|| (None, hold(CLOCK_HOLD_SECONDS)))).collect(),
+            lines: lines.chain(settings.clock.then(|| (CLOCK.into(), hold(CLOCK_HOLD_SECONDS)))).collect(),
             starts_blank: piped.is_some() || settings.intro > 0.0,
             delay: settings.intro.into(),
         }
@@ -48,8 +54,8 @@ impl Playlist {
         self.lines.iter().map(|(_, hold)| length_of(*hold)).sum()
     }
 
-    /// In a loop, turns stretch to fit the period.
-    pub fn turn_at(&self, clock: &RainClock, time_of_day: impl Fn() -> String) -> Option<Turn> {
+    /// In a loop, turns stretch to fit the period. `fill` fills in a line's placeholders.
+    pub fn turn_at(&self, clock: &RainClock, fill: impl Fn(&str) -> String) -> Option<Turn> {
         let start = clock.message_start.max(clock.intro_start + self.delay);
         let mut seconds =
             clock.elapsed.as_secs_f64() - start + if self.starts_blank { 0.0 } else { SWEEP_SECONDS.into() };
@@ -67,8 +73,8 @@ impl Playlist {
             let length = length_of(*hold) * stretch;
             age -= length;
             (age < 0.0).then(|| Turn {
-                text: text.clone().unwrap_or_else(&time_of_day),
-                is_clock: text.is_none(),
+                text: fill(text),
+                tells_time: has_placeholder(text),
                 number,
                 age: (age + length) as f32,
                 length: length as f32,

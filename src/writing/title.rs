@@ -7,7 +7,7 @@ use super::{Cell, CellKind, Placement};
 use crate::{
     content::{Glyphs, text::Block},
     rain::{clock::RainClock, field::Field, seeded_rng},
-    settings::Settings,
+    settings::{Settings, text_art::is_art},
 };
 
 /// As shares of an intro: when the first head and the last one land, and how long each falls.
@@ -50,13 +50,17 @@ impl Title {
         glyphs: &mut Glyphs,
     ) -> Option<Vec2> {
         if (&self.made_for.0[..], self.made_for.1, self.made_for.2, self.made_for.3)
-            != (lines, room, largest, glyphs.edition)
+            != (lines, room, largest, glyphs.atlas.edition)
         {
-            let block = glyphs.typeset(
-                lines.iter().map(|(line, tells_time)| (line.as_str(), *tells_time)),
-                room,
-                largest,
-            );
+            let block = if is_art(&settings.title) {
+                glyphs.typeset_art(lines.iter().map(|(line, _)| line.as_str()))
+            } else {
+                glyphs.typeset(
+                    lines.iter().map(|(line, tells_time)| (line.as_str(), *tells_time)),
+                    room,
+                    largest,
+                )
+            };
             // New letters fall in only after an edit: not when a clock ticks, nor while paused.
             if self.template.replace(settings.title.clone()).is_some_and(|old| old != settings.title)
                 && !clock.paused
@@ -70,7 +74,7 @@ impl Title {
                 self.added = Some((kept, clock.elapsed.as_secs_f64()));
             }
             (self.em, self.block) = (block.em_in(room, largest), block);
-            self.made_for = (lines.to_vec(), room, largest, glyphs.edition);
+            self.made_for = (lines.to_vec(), room, largest, glyphs.atlas.edition);
         }
         (!self.block.letters.is_empty()).then(|| self.block.size * self.em)
     }

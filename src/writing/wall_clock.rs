@@ -10,7 +10,8 @@ use crate::{
         Settings,
         choices::ClockFormat,
         countdown::Countdown,
-        text::{COUNTDOWN, PLACEHOLDERS},
+        text::{COUNTDOWN, PLACEHOLDERS, has_placeholder},
+        turns::Turn,
     },
 };
 
@@ -19,8 +20,15 @@ use crate::{
 pub struct WallClock {
     /// In an export, the time at the rain's second 0. From there it runs with the frames.
     origin: Option<i64>,
-    /// The `countdown` setting, and when it ends.
-    countdown: (String, Option<i64>),
+    /// The first is the one that shows.
+    countdowns: Vec<RunningCountdown>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct RunningCountdown {
+    /// The `countdown` setting, and the turn in which it was asked for.
+    request: (String, Turn),
+    end: Option<i64>,
 }
 
 impl WallClock {
@@ -28,31 +36,44 @@ impl WallClock {
         Self { origin: Some(Timestamp::now().as_millisecond()), ..default() }
     }
 
-    pub(super) fn time(&self, settings: &Settings, clock: &RainClock) -> String {
-        let format = if settings.clock_format == ClockFormat::Hours24 { "%H:%M" } else { "%-I:%M %p" };
-        self.now(clock).strftime(format).to_string()
+    /// Keeps these countdowns running, and shows the first. Any that is not running yet starts now.
+    pub fn run_countdowns(&mut self, requests: &[(Countdown, Turn)], clock: &RainClock) {
+        let run = |&(countdown, turn): &(Countdown, Turn)| {
+            let request = (countdown.to_string(), turn);
+            let running = self.countdowns.iter().find(|running| running.request == request).cloned();
+            running.unwrap_or_else(|| {
+                let is_set = countdown != Countdown::None;
+                let end = is_set.then(|| countdown.end(&self.now(clock))).flatten();
+                RunningCountdown { request, end: end.map(Timestamp::as_millisecond) }
+            })
+        };
+        self.countdowns = requests.iter().map(run).collect();
     }
 
-    /// Each line with its placeholders filled in, and whether it had any. A countdown that the title
-    /// does not mention is its last line.
+    /// Each line with its placeholders filled in, and whether it had any. A countdown that nothing
+    /// mentions is the last line.
     pub fn title_lines(&self, settings: &Settings, clock: &RainClock) -> Vec<(String, bool)> {
-        let is_unmentioned = counts_down(settings) && !settings.title.contains(COUNTDOWN);
-        let fill = |line: &str| {
-            if !has_placeholder(line) {
-                return (line.into(), false);
-            }
-            let now = self.now(clock);
-            let left = self.countdown.1.map_or(0, |end| end - now.timestamp().as_millisecond());
-            let values = [self.time(settings, clock), now.strftime("%F").to_string(), countdown_text(left)];
-            (
-                PLACEHOLDERS
-                    .iter()
-                    .zip(values)
-                    .fold(line.to_owned(), |line, (name, value)| line.replace(name, &value)),
-                true,
-            )
-        };
-        settings.title.lines().chain(is_unmentioned.then_some(COUNTDOWN)).map(fill).collect()
+        let is_unmentioned = counts_down(settings) && !settings.mentions(COUNTDOWN);
+        let lines = settings.title.lines().chain(is_unmentioned.then_some(COUNTDOWN));
+        lines.map(|line| (self.fill(line, settings, clock), has_placeholder(line))).collect()
+    }
+
+    /// The line with its placeholders filled in.
+    pub(super) fn fill(&self, line: &str, settings: &Settings, clock: &RainClock) -> String {
+        let mut line = line.to_owned();
+        if !has_placeholder(&line) {
+            return line;
+        }
+        let now = self.now(clock);
+        let time_format = if settings.clock_format == ClockFormat::Hours24 { "%H:%M" } else { "%-I:%M %p" };
+        let end = self.countdowns.first().and_then(|countdown| countdown.end);
+        let left = end.map_or(0, |end| end - now.timestamp().as_millisecond());
+        let values =
+            [now.strftime(time_format).to_string(), now.strftime("%F").to_string(), countdown_text(left)];
+        for (name, value) in PLACEHOLDERS.iter().zip(values) {
+            line = line.replace(name, &value);
+        }
+        line
     }
 
     fn now(&self, clock: &RainClock) -> ZonedDateTime {
@@ -63,13 +84,9 @@ impl WallClock {
     }
 }
 
-/// Whether the title changes with the time.
+/// Whether the title or the message changes with the time.
 pub fn tells_time(settings: &Settings) -> bool {
-    has_placeholder(&settings.title) || counts_down(settings)
-}
-
-fn has_placeholder(text: &str) -> bool {
-    PLACEHOLDERS.iter().any(|name| text.contains(name))
+    has_placeholder(&settings.title) || has_placeholder(&settings.message) || counts_down(settings)
 }
 
 pub fn counts_down(settings: &Settings) -> bool {
@@ -81,9 +98,9 @@ pub(super) fn follow_settings(
     settings: Res<Settings>,
     clock: Res<RainClock>,
 ) {
-    if settings.is_changed() && settings.countdown.to_string() != wall_clock.countdown.0 {
-        let end = settings.countdown.end(&wall_clock.now(&clock)).map(Timestamp::as_millisecond);
-        wall_clock.countdown = (settings.countdown.to_string(), end);
+    let is_running = |running: &RunningCountdown| running.request.0 == settings.countdown.to_string();
+    if settings.is_changed() && !wall_clock.countdowns.first().is_some_and(is_running) {
+        wall_clock.run_countdowns(&[(settings.countdown, Turn::default())], &clock);
     }
 }
 

@@ -181,6 +181,11 @@ fn a_duration_that_fits_exactly_is_enough() {
     let home = Home::new();
     home.succeeds("render f%d.png --size 64x64 --fps 2 --intro 1.1 --outro 2 --duration 3.1");
     home.succeeds("render a.png --size 64x64 --loop --fps 29.97 --duration 20 --message a\\nb");
+    home.succeeds("render b.png --size 64x64 --loop --fps 10 --duration 19.96 --message a\\nb");
+    assert_mentions(
+        &home.fails("render c.png --loop --fps 10 --duration 19.94 --message a\\nb"),
+        &["--duration 20"],
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use matrix_rain::{
-    content::{Content, atlas::Letter, fonts::BUILT_IN},
+    content::{Content, atlas::Letter, fonts::BUILT_IN, picture::decode_here},
     settings::{Settings, glyph_set::GlyphSet},
 };
 use proptest::prelude::*;
@@ -19,7 +19,7 @@ fn refusal(settings: &Settings) -> String {
 }
 
 fn warnings(line: &str) -> String {
-    Content::new(&settings(line)).unwrap().warnings(&settings(line)).join("\n")
+    Content::with_warnings(&settings(line), decode_here).unwrap().1.join("\n")
 }
 
 struct Typist(Content);
@@ -66,15 +66,96 @@ fn each_glyph_set_falls_in_full() {
 #[test]
 #[ignore = "needs Debian's Noto fonts"]
 fn every_named_script_is_drawn_whole() {
-    for set in GlyphSet::names()
-        .into_iter()
-        .filter(|name| !["font", "film"].contains(name))
-        .chain(["ᚠᚢᚦ", "黑客帝国"])
-    {
+    for set in GlyphSet::names().into_iter().filter(|name| !["font", "film"].contains(name)).chain([
+        "ᚠᚢᚦ",
+        "黑客帝国",
+        "japanese",
+        "russian",
+        "emoji",
+        "persian",
+        "vietnamese",
+        "U+2C80-U+2CB1",
+    ]) {
         let settings = settings(&format!("glyphs={set}"));
         let drawn = Content::new(&settings).unwrap().glyphs.atlas.rain_tiles;
         assert_eq!(usize::from(drawn), settings.glyphs.characters().len(), "{set}");
     }
+}
+
+#[test]
+#[ignore = "needs Debian's Noto fonts"]
+fn a_script_falls_as_far_as_the_fonts_have_it_with_no_warning() {
+    for script in ["coptic", "georgian", "tamil", "cherokee"] {
+        let line = format!("glyphs={script}");
+        assert!(Typist::new(&line).0.glyphs.atlas.rain_tiles > 40 && warnings(&line).is_empty(), "{script}");
+    }
+}
+
+#[test]
+fn a_glyph_that_is_typed_nine_times_falls_nine_times_as_often() {
+    let tiles = Typist::new("glyphs=0000000001").0.glyphs.rain;
+    let cells = Simulation::new("glyphs=0000000001").cells();
+    let ones = cells.iter().filter(|cell| tiles[usize::from(cell.1)] == 2).count();
+    assert!((0.08..0.12).contains(&(ones as f32 / cells.len() as f32)), "{ones} of {}", cells.len());
+}
+
+#[test]
+fn the_command_line_says_that_a_word_is_no_set_and_refuses_a_pictures_name() {
+    let home = Home::new();
+    let said = |glyphs: &str| {
+        let output = home.command(&format!("config show --glyphs {glyphs}")).output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_mentions(&said("NEO"), &["\"NEO\" is not a set", "--help"]);
+    assert_mentions(&said("hex,japanse"), &["\"japanese\""]);
+    assert_eq!([said("N~E~O"), said("a-z"), said("russian")], [""; 3]);
+    assert_mentions(&home.fails("config show --glyphs Logo.PNG"), &["picture setting"]);
+}
+
+#[test]
+fn katakana_are_as_wide_as_hiragana_in_text() {
+    let mut typist = Typist::new("");
+    assert_eq!(typist.width("チャンネル"), typist.width("ちゃんねる"));
+}
+
+#[test]
+fn a_word_in_braces_that_is_no_placeholder_is_named() {
+    for setting in ["title", "message"] {
+        assert_mentions(&warnings(&format!("{setting}=At~{{tiem}}")), &["{tiem}", "{clock}"]);
+        assert_eq!(warnings(&format!("{setting}={{Clock}}~{{}}~{{~o_o")), "");
+    }
+}
+
+#[test]
+#[ignore = "needs Debian's DejaVu and Inter fonts"]
+fn a_font_may_be_a_generic_family_or_name_its_weight() {
+    let mut monospace = Typist::new("font=Monospace");
+    assert_eq!(monospace.width("iii"), monospace.width("WWW"));
+    assert_ne!(monospace.width("iii"), Typist::new("").width("iii"));
+    let stems = ["Inter~Thin", "inter~semi~bold", "Inter", "Inter-Black"]
+        .map(|font| Typist::new(&format!("font={font}")).letters("l")[0].ink_width);
+    assert!(stems.is_sorted_by(|thinner, thicker| thinner < thicker), "{stems:?}");
+    assert_mentions(&refusal(&settings("font=Inter~Blak")), &["no such family"]);
+}
+
+#[test]
+#[ignore = "needs Debian's Inter font"]
+fn a_line_that_tells_the_time_keeps_still_in_a_font_with_uneven_digits() {
+    let home = Home::new();
+    // Inter's digits are uneven unless its `tnum` feature is asked for, so that is renamed.
+    let mut bytes = std::fs::read("/usr/share/fonts/truetype/inter-vf/Inter-roman.var.ttf").unwrap();
+    while let Some(at) = bytes.windows(4).position(|tag| tag == b"tnum") {
+        bytes[at + 3] = b'x';
+    }
+    let mut typist = Typist::new(&format!("font={}", home.write("uneven.ttf", bytes).display()));
+    assert!(typist.width("111") < 0.9 * typist.width("000"));
+    let [one, other] = ["Back in 1:11 sharp", "Back in 4:07 sharp"]
+        .map(|line| typist.0.glyphs.typeset([(line, true)], Vec2::new(300.0, 300.0), 100.0));
+    assert_eq!(one.size, other.size);
+    let pairs = || one.letters.iter().zip(&other.letters);
+    assert!(pairs().all(|(a, b)| (a.centre.x - b.centre.x).abs() < 1e-4));
+    assert_eq!(pairs().filter(|(a, b)| a.tile != b.tile).count(), 3);
 }
 
 #[test]
@@ -203,10 +284,12 @@ fn a_file_that_is_no_usable_font_is_refused_with_the_cause() {
     let home = Home::new();
     home.write("web.woff2", "wOF2 and so on");
     home.write("text.ttf", "words");
+    home.write("fixed.bdf", "STARTFONT 2.1");
     std::fs::File::create(home.path("huge.ttf")).unwrap().set_len(65 << 20).unwrap();
     for (name, cause) in [
         ("web.woff2", "WOFF2"),
         ("text.ttf", "TrueType"),
+        ("fixed.bdf", "bitmap font"),
         ("huge.ttf", "limit of 64"),
         (".", "plain file"),
         ("gone.ttf", "gone.ttf"),

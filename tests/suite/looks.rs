@@ -117,6 +117,17 @@ fn save_as_writes_what_is_on_screen_and_keeps_a_look_that_it_replaces() {
 }
 
 #[test]
+fn a_path_within_a_files_own_folder_is_saved_relative() {
+    let home = Home::new();
+    home.write("looks/acme.toml", "picture = 'logo.svg'");
+    let font = home.path("a.ttf").display().to_string();
+    apply(&mut started(&home, "preset=acme"), [draft("glow", "5"), save_as("acme-nyc")]);
+    apply(&mut started(&home, ""), [draft("font", &font), Save]);
+    assert_eq!(home.read("looks/acme-nyc.toml"), "glow = 5\npicture = \"logo.svg\"\n");
+    assert_eq!(home.read(FILE), "font = \"a.ttf\"\n");
+}
+
+#[test]
 fn page_keys_step_through_every_usable_look_and_zero_returns() {
     let home = Home::new();
     home.write(FILE, "color = 'red'");
@@ -139,6 +150,7 @@ fn looks_are_listed_and_a_bad_one_is_named_with_its_line() {
     home.write("looks/mine.toml", "zoom = 0");
     home.write("looks/fast.toml", "\nfps = 30");
     home.write("looks/nested.toml", "preset = 'mine'");
+    home.write("looks/slip.toml", "preset = 'flim'");
     assert_mentions(
         &home.succeeds("looks --config settings.toml"),
         &["classic", "built in", "mine.toml", "broken"],
@@ -146,6 +158,7 @@ fn looks_are_listed_and_a_bad_one_is_named_with_its_line() {
     for (name, parts) in [
         ("fast", &["fast.toml, line 2", "fps belongs in the settings file"][..]),
         ("nested", &["nested.toml, line 1", "built-in"]),
+        ("slip", &["slip.toml, line 1", "\"flim\"", "did you mean \"film\""]),
         ("mien", &["no look", "\"mine\""]),
     ] {
         assert_mentions(&home.fails(&format!("config show --config settings.toml --preset {name}")), parts);

@@ -4,6 +4,7 @@
 
 mod architecture;
 mod camera;
+mod changes;
 mod color;
 mod command_line;
 mod export;
@@ -11,6 +12,7 @@ mod fonts;
 mod keys;
 mod light;
 mod looks;
+mod model;
 mod picture;
 mod pixels;
 mod recipes;
@@ -18,6 +20,7 @@ mod safety;
 mod settings_file;
 mod simulation;
 mod support;
+mod svg;
 mod writing;
 
 #[cfg(target_os = "linux")]

@@ -2,7 +2,10 @@
 
 use bevy::prelude::default;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
-use matrix_rain::{content::Content, settings::Settings};
+use matrix_rain::{
+    content::Content,
+    settings::{Setting, Settings},
+};
 use proptest::prelude::*;
 
 use crate::support::{
@@ -12,7 +15,14 @@ use crate::support::{
     presets,
 };
 
-const FORMATS: [ImageFormat; 4] = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP, ImageFormat::Gif];
+const FORMATS: [ImageFormat; 6] = [
+    ImageFormat::Png,
+    ImageFormat::Jpeg,
+    ImageFormat::WebP,
+    ImageFormat::Gif,
+    ImageFormat::Bmp,
+    ImageFormat::Tiff,
+];
 
 fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
@@ -52,6 +62,41 @@ fn every_format_gives_the_same_picture_whatever_its_name() {
     assert!(
         pictures[0].light() > 80.0 && pictures.iter().all(|picture| picture.difference(&pictures[0]) < 4.0)
     );
+}
+
+#[test]
+fn an_icon_and_deep_colors_keep_their_transparency() {
+    let (home, logo) = (Home::new(), DynamicImage::from(logo_on([0, 255, 0, 0])));
+    let plain = load(&home, encoded(logo.clone(), ImageFormat::Png)).unwrap();
+    for bytes in [
+        encoded(logo.clone(), ImageFormat::Ico),
+        encoded(logo.to_rgba16(), ImageFormat::Png),
+        encoded(logo.to_rgba32f(), ImageFormat::Tiff),
+    ] {
+        assert!(load(&home, bytes).unwrap().difference(&plain) < 0.5);
+    }
+}
+
+#[test]
+fn a_jpeg_that_is_cut_short_is_refused_even_if_its_thumbnail_is_whole() {
+    let (home, mut bytes) = (Home::new(), encoded(photograph(), ImageFormat::Jpeg));
+    bytes.splice(2..2, *b"\xff\xe1\0\x06\xff\xd8\xff\xd9");
+    assert!(load(&home, [&bytes[..], b"and a motion photo's video"].concat()).is_ok());
+    assert_mentions(&load(&home, &bytes[..bytes.len() * 3 / 4]).err().unwrap(), &["cut short"]);
+}
+
+#[test]
+fn a_file_address_is_that_file_and_any_other_is_refused() {
+    let home = Home::new();
+    let path = home.write("cover art #1.png", encoded(photograph(), ImageFormat::Png));
+    let address = url::Url::from_file_path(&path).unwrap();
+    let parse = |typed: &str| Setting::find("picture").unwrap().parse_typed(typed, ".".as_ref());
+    for typed in [address.to_string(), address.as_str().replace("%23", "#").replace("file:", "FILE:")] {
+        assert_eq!(parse(&typed).unwrap(), path.to_str().unwrap());
+    }
+    for address in ["https://example.com/a.png", "data:image/png;base64,AAAA"] {
+        assert_mentions(&home.fails(&format!("config show --picture {address}")), &["nothing is fetched"]);
+    }
 }
 
 #[test]
@@ -98,8 +143,10 @@ fn what_is_past_a_limit_or_no_picture_is_refused_with_the_cause() {
         (vec![0; 33 << 20], "limit of 32"),
         (format!("{LOGO}{}", " ".repeat(2 << 20)).into(), "2 MiB"),
         (LOGO[..100].into(), "damaged"),
-        ("words".into(), "not a PNG, JPEG, WebP, GIF or SVG"),
-        (encoded(RgbaImage::new(9, 9), ImageFormat::Png), "transparent"),
+        ("words".into(), "not a PNG, JPEG, WebP, GIF, SVG, ICO, BMP or TIFF"),
+        (b"\0\0\0\x1cftypavif\0\0\0\0".into(), "AVIF, which cannot be read; save it as a PNG"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0".into(), "HEIC, which cannot be read; save it as a PNG"),
+        (encoded(RgbaImage::new(9, 9), ImageFormat::Png), "transparent, so there is nothing to show"),
     ] {
         assert_mentions(&load(&home, bytes).err().unwrap(), &["named.jpg", cause]);
     }
@@ -168,7 +215,7 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn a_damaged_picture_loads_or_is_named(damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..6), kind in 0..5usize) {
+    fn a_damaged_picture_loads_or_is_named(damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..6), kind in 0..=FORMATS.len()) {
         let mut bytes = FORMATS.get(kind).map_or(LOGO.into(), |&format| encoded(photograph(), format));
         let length = bytes.len();
         for (place, byte) in damage {

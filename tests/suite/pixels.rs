@@ -335,7 +335,7 @@ proptest! {
         let settings = Settings { glyphs, font, picture, message: "Wake up,\nNeo".into(), ..layers.resolve() };
         // A long intro would rightly still be black.
         let settings = Settings { streak_scale: settings.streak_scale.min(3.0), intro: settings.intro.min(6.0), ..settings };
-        let mut renderer = Renderer(app::offscreen(settings, UVec2::new(width, height), 7, |_| {}).unwrap());
+        let mut renderer = Renderer(app::offscreen(settings, matrix_rain::content::picture::decode_here, UVec2::new(width, height), 7, |_| {}).unwrap());
         prop_assert_eq!(renderer.at(5.0).0.dimensions(), (width, height));
         // A view that is smaller than a few glyphs may fall between them.
         let is_lit = (5..12).any(|second| renderer.rain_at(second.into()).light() > 0.0);

@@ -1,7 +1,7 @@
 //! Reading, layering and saving settings.
 
 use matrix_rain::settings::{
-    SETTINGS, Settings, change::Change, kind::Kind, layers::Layers, manual, save::reset,
+    SETTINGS, Setting, Settings, change::Change, kind::Kind, layers::Layers, manual, save::reset,
 };
 use proptest::prelude::*;
 
@@ -36,6 +36,7 @@ fn files_as_people_write_them_give_the_same_settings() {
     let forms = [
         clean.into(),
         format!("\u{feff}{}", clean.replace('\n', "\r\n\r\n")).into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
         "Glyph_Size = 2\nColour = ' Blue '\nHEAD_COLOR = 'FFA500'\nmessage = '''\r\ne\u{301}\r\n\r\nｶﾞ'''\nclock = 'Yes'".into(),
@@ -219,6 +220,31 @@ fn the_first_format_opens_whole() {
     let opened = load(include_bytes!("../fixtures/format-1.toml")).unwrap().resolve();
     assert!(opened.picture.ends_with("logo.png") && opened.font.ends_with("kanji.otf"));
     assert_eq!(Settings { picture: String::new(), font: String::new(), ..opened }, expected);
+}
+
+/// Every key that has been added since, as Save and Save as wrote them. These files never change either.
+#[test]
+fn a_file_and_a_look_with_every_key_open_whole() {
+    let (file, look) =
+        (include_str!("../fixtures/every-key.toml"), include_str!("../fixtures/every-key-look.toml"));
+    let home = Home::new();
+    home.write("looks/every-key.toml", look);
+    for (text, opened) in [(file, load(file).unwrap()), (look, started(&home, "preset=every-key"))] {
+        opened.check_look().unwrap();
+        let settings = opened.resolve();
+        let document: toml_edit::DocumentMut = text.parse().unwrap();
+        assert_eq!(document.len(), if text == file { 52 } else { 44 });
+        for (name, item) in document.iter() {
+            let shown = (Setting::find(name).unwrap().get)(&settings);
+            let saved = match item.as_array() {
+                Some(lines) => lines.iter().map(|line| line.as_str().unwrap()).collect::<Vec<_>>().join("\n"),
+                None => item.as_str().map_or(item.to_string().trim().into(), String::from),
+            };
+            // On Windows, a path gains a drive.
+            let is_path = saved.starts_with('/') && shown.replace('\\', "/").ends_with(&saved);
+            assert!(shown == saved || is_path, "{name} = {saved} opened as {shown}");
+        }
+    }
 }
 
 #[test]

@@ -110,6 +110,81 @@ fn more_density_shows_within_a_second_and_less_removes_nothing() {
     assert!(unchanged.streaks() > 265);
 }
 
+/// The share of the heads in view that are in the fullest tenth of a 1080p screen's height.
+fn fullest_band(rain: &mut Simulation) -> f32 {
+    let (params, clock) = (rain.params(), rain.clock().clone());
+    let heights = rain.each::<(&Streak, &Depth, &Trail), _>(|(streak, depth, trail)| {
+        let place = streak.position_of(trail.end_row - 1, &params);
+        trail.has_head().then(|| Projector::new(&params, &clock).project(place, *depth).centre.y)
+    });
+    let mut bands = [0.0; 10];
+    for y in heights.into_iter().flatten() {
+        bands[((y + 540.0) / 108.0).clamp(0.0, 9.0) as usize] += 1.0;
+    }
+    bands.into_iter().fold(0.0, f32::max) / bands.iter().sum::<f32>()
+}
+
+fn born_since(rain: &mut Simulation, seconds: f64) -> usize {
+    rain.each::<&Streak, _>(|streak| usize::from(streak.fade_in.start > seconds)).iter().sum()
+}
+
+#[test]
+fn more_rain_eases_in_all_over_the_screen_within_a_second() {
+    for look in ["", "preset=film streak-scale=1", "preset=flight"] {
+        let mut settled = Simulation::new(&format!("{look} density=10"));
+        let mut rain = Simulation::new(&format!("{look} density=1"));
+        rain.run(0.5, 30, |_| {});
+        rain.settings().density = 10;
+        let (full, mut before) = (settled.coverage(), rain.coverage());
+        rain.run(1.0, 30, |rain| {
+            let now = rain.coverage();
+            assert!(now - before < 0.12 * full, "{look}: it popped from {before} to {now} of {full}");
+            before = now;
+        });
+        assert!(before > 0.7 * full, "{look}: {before} of {full}");
+        rain.run(8.0, 4, |rain| {
+            settled.step(0.25);
+            let (band, usual) = (fullest_band(rain), fullest_band(&mut settled));
+            assert!(band < usual + 0.08, "{look}: a curtain holds {band} of the heads, not {usual}");
+        });
+    }
+}
+
+#[test]
+fn less_rain_keeps_falling_at_its_own_steady_rate() {
+    for level in [1, 3, 7] {
+        let (mut rain, mut steady) =
+            (Simulation::new("density=10"), Simulation::new(&format!("density={level}")));
+        rain.settings().density = level;
+        let [mut births, mut steady_births] = [0; 2];
+        for spell in 0..4 {
+            let start = f64::from(spell) * 3.0;
+            rain.run(3.0, 10, |rain| assert!(rain.streaks() <= 500));
+            steady.run(3.0, 10, |_| {});
+            assert!(born_since(&mut rain, start) > 0, "level {level}, after {start} s");
+            births += born_since(&mut rain, start);
+            steady_births += born_since(&mut steady, start);
+        }
+        assert!(
+            births.abs_diff(steady_births) <= 3 + steady_births / 5,
+            "level {level}: {births}, {steady_births}"
+        );
+    }
+}
+
+#[test]
+fn a_density_that_changes_every_second_gives_smooth_rain() {
+    let mut rain = Simulation::new("density=8");
+    let usual = rain.coverage();
+    for (second, level) in [3, 8, 5, 1, 8, 6].into_iter().cycle().take(48).enumerate() {
+        rain.settings().density = level;
+        rain.run(1.0, 10, |_| {});
+        let (share, band) = (rain.coverage() / usual, fullest_band(&mut rain));
+        assert!((0.6..1.4).contains(&share) && band < 0.22, "second {second}: {share}, {band}");
+        assert!(level == 1 || born_since(&mut rain, second as f64) > 0, "second {second}");
+    }
+}
+
 #[test]
 fn pause_freezes_everything() {
     let mut rain = Simulation::new("mutation=10 color=cycle");

@@ -92,6 +92,40 @@ fn long_lines_wrap_and_stay_in_view() {
 }
 
 #[test]
+fn a_title_shrinks_before_it_splits_a_word() {
+    let title = "density=1 title=Geschwindigkeitsbegrenzung~Jahreshauptversammlung";
+    for size in [UVec2::new(640, 360), VIEW.yx()] {
+        let letters = letters(&mut Simulation::writing(title, size, |_| {}), true);
+        let lines = letters.chunk_by(|a, b| a.0.centre.x < b.0.centre.x).map(<[_]>::len);
+        assert_eq!(lines.collect::<Vec<_>>(), [26, 22], "{size}");
+    }
+}
+
+#[test]
+fn text_art_keeps_its_shape() {
+    let rows = ["  |", "|   |    |", "", " |"];
+    let mut rain = writing(&format!("title={}", rows.join("\\n").replace(' ', "~")));
+    let places: Vec<Vec2> = letters(&mut rain, true).iter().map(|letter| letter.0.centre).collect();
+    let cell = Vec2::new((places[2].x - places[1].x) / 4.0, places[1].y - places[0].y);
+    let grid: Vec<_> =
+        places.iter().map(|place| ((place - places[1]) / cell * 10.0).round().to_array()).collect();
+    assert_eq!(grid, [[20.0, -10.0], [0.0, 0.0], [40.0, 0.0], [90.0, 0.0], [10.0, 20.0]]);
+}
+
+#[test]
+fn a_message_fills_in_its_placeholders() {
+    let mut rain = writing("");
+    rain.0
+        .insert_resource(WallClock::simulated())
+        .insert_resource(crate::support::settings("message=In~{Countdown} message-hold=60 countdown=5m"));
+    rain.step(0.0);
+    for (second, text) in [(10.0, "In 4:50"), (20.0, "In 4:40")] {
+        rain.jump_to(second);
+        assert!(spells(&mut rain, false, text) && letters(&mut rain, true).is_empty(), "{text}");
+    }
+}
+
+#[test]
 fn the_clock_spells_the_local_time_and_drifts() {
     for (format, pattern) in [("24h", "%H:%M"), ("12h", "%-I:%M %p")] {
         let now = |pattern: &str| jiff::ZonedDateTime::now().strftime(pattern).to_string();

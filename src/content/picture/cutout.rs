@@ -1,6 +1,5 @@
 //! Tells a picture's subject from its background. Pixels are premultiplied.
 
-use anyhow::{Context, Result};
 use image::{Rgba, RgbaImage, imageops};
 
 /// A color within the first of these from the surround's is background, and one past the second is subject.
@@ -13,12 +12,10 @@ const LOST_WITHIN: f32 = 76.0;
 const LOGO_SHARE: f32 = 0.85;
 const LOGO_COLORS: usize = 8;
 
-/// Clears a plain surround, and trims what is clear.
-pub fn subject_of(image: RgbaImage) -> Result<RgbaImage> {
+/// Clears a plain surround, and trims what is clear. `None` if all of it is clear.
+pub fn subject_of(image: RgbaImage) -> Option<RgbaImage> {
     let cut_out = surround_of(&image).and_then(|surround| trimmed(&cleared(&image, surround)));
-    cut_out
-        .or_else(|| trimmed(&image))
-        .context("all of it is transparent. An SVG must embed its images, since linked ones are not read")
+    cut_out.or_else(|| trimmed(&image))
 }
 
 pub fn is_logo(image: &RgbaImage) -> bool {
@@ -150,6 +147,6 @@ mod tests {
         let photograph = RgbaImage::from_fn(60, 60, |x, y| Rgba([4 * x as u8, 4 * y as u8, 90, 255]));
         assert!(subject_of(photograph.clone()).unwrap() == photograph && !is_logo(&photograph));
         assert_eq!(subject_of(RgbaImage::from_pixel(9, 9, Rgba([255; 4]))).unwrap().dimensions(), (9, 9));
-        assert!(subject_of(RgbaImage::new(9, 9)).is_err());
+        assert!(subject_of(RgbaImage::new(9, 9)).is_none());
     }
 }

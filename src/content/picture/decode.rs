@@ -2,37 +2,67 @@
 
 use std::io::Cursor;
 
-use anyhow::{Context, Result, ensure};
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, imageops};
-use resvg::{tiny_skia, usvg};
+use anyhow::{Context, Result, bail, ensure};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage, imageops};
 
-use crate::platform::files::read_limited;
+use super::{jpeg, svg};
+use crate::content::lane::Overtaken;
 
-const MAX_BYTES: u64 = 32 << 20;
-const MAX_SVG_BYTES: usize = 2 << 20;
 const MAX_SIDE: u32 = 8192;
+/// The largest picture has this many, with four channels of 16 bits.
+const MAX_PIXEL_BYTES: u64 = 512 << 20;
 /// Glyphs can show no finer detail than this many pixels across.
-const DETAIL: u32 = 768;
-const STAND_IN_FAMILIES: [&str; 4] = ["Arial", "Liberation Sans", "Noto Sans", "DejaVu Sans"];
+pub(super) const DETAIL: u32 = 768;
+pub(super) const NOT_A_PICTURE: &str = "it is not a PNG, JPEG, WebP, GIF, SVG, ICO, BMP or TIFF";
 
-/// Upright, premultiplied, and [`DETAIL`] pixels on its longer side.
-pub fn decode(path: &str) -> Result<RgbaImage> {
-    let bytes = read_limited(path.as_ref(), MAX_BYTES)?;
-    let reader = ImageReader::new(Cursor::new(&bytes)).with_guessed_format()?;
-    if reader.format().is_none() {
-        return decode_svg(&bytes);
+/// Formats that people bring and that cannot be read: where their mark stands, the mark, and their name.
+const UNREADABLE_FORMATS: [(usize, &[u8], &str); 8] = [
+    (4, b"ftypavi", "AVIF"),
+    (4, b"ftyphe", "HEIC"),
+    (4, b"ftypmif1", "HEIC or AVIF"),
+    (4, b"ftyp", "a video"),
+    (4, b"JXL ", "JPEG XL"),
+    (0, b"\xff\x0a", "JPEG XL"),
+    (0, b"%PDF", "a PDF"),
+    (0, b"8BPS", "a Photoshop file"),
+];
+
+pub struct Decoded {
+    /// Upright, premultiplied, and [`DETAIL`] pixels on its longer side.
+    pub image: RgbaImage,
+    /// Names a part that could not be drawn, and says what to do.
+    pub lacking: Option<String>,
+}
+
+/// In this process, and so with no limit on its time.
+pub fn decode_here(bytes: &[u8], _: &Overtaken) -> Result<Decoded> {
+    let has_mark = |at: usize, mark: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
+    if let Some((.., name)) = UNREADABLE_FORMATS.into_iter().find(|&(at, mark, _)| has_mark(at, mark)) {
+        bail!("it is {name}, which cannot be read; save it as a PNG or a JPEG");
     }
-    let mut decoder = reader.into_decoder().context("it is damaged, or not a PNG, JPEG, WebP, GIF or SVG")?;
+    match image::guess_format(bytes) {
+        Ok(format) => Ok(Decoded { image: decode_pixels(bytes, format)?, lacking: None }),
+        Err(_) => svg::decode(bytes),
+    }
+}
+
+fn decode_pixels(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage> {
+    ensure!(format.reading_enabled(), NOT_A_PICTURE);
+    ensure!(
+        format != ImageFormat::Jpeg || jpeg::is_whole(bytes),
+        "it is cut short; copy or download it again"
+    );
+    let mut decoder = explained(ImageReader::with_format(Cursor::new(bytes), format).into_decoder())?;
     let (width, height) = decoder.dimensions();
     ensure!(width.max(height) <= MAX_SIDE, "{width}x{height} is over the limit of {MAX_SIDE} pixels a side");
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder).context("it is damaged")?.into_rgba8();
-    // Otherwise the colors hidden in clear pixels would bleed in as it is scaled.
-    for image::Rgba([red, green, blue, alpha]) in image.pixels_mut().filter(|pixel| pixel[3] < u8::MAX) {
-        [*red, *green, *blue] =
-            [*red, *green, *blue].map(|level| (u16::from(level) * u16::from(*alpha) / 255) as u8);
-    }
-    let image = DynamicImage::from(image);
+    ensure!(width.min(height) > 0, "it has no size");
+    ensure!(
+        decoder.total_bytes() <= MAX_PIXEL_BYTES,
+        "its pixels are over the limit of 512 MiB; save it with 8 bits a channel"
+    );
+    let orientation = explained(decoder.orientation())?;
+    let mut image = explained(DynamicImage::from_decoder(decoder))?;
+    premultiply(&mut image);
     let mut image = match width.max(height) > 2 * DETAIL {
         true => image.thumbnail(DETAIL, DETAIL),
         false => image.resize(DETAIL, DETAIL, imageops::Triangle),
@@ -41,31 +71,37 @@ pub fn decode(path: &str) -> Result<RgbaImage> {
     Ok(image.into_rgba8())
 }
 
-fn decode_svg(bytes: &[u8]) -> Result<RgbaImage> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(text.contains("<svg"), "it is not a PNG, JPEG, WebP, GIF or SVG");
-    ensure!(bytes.len() <= MAX_SVG_BYTES, "it is over an SVG's limit of 2 MiB");
-    let fonts = usvg::FontdbResolver::new(installed_fonts);
-    let resolvers = usvg::Resolvers { font: &fonts, ..Default::default() };
-    // As if it were inside another SVG, where it may read no file that it names.
-    let tree = usvg::Tree::from_data_nested(text.as_bytes(), &Default::default(), &resolvers)
-        .context("it is damaged")?;
-    let scale = DETAIL as f32 / tree.size().width().max(tree.size().height());
-    let [width, height] =
-        [tree.size().width(), tree.size().height()].map(|side| ((side * scale).round() as u32).max(1));
-    let mut pixmap = tiny_skia::Pixmap::new(width, height).context("it has no size")?;
-    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
-    RgbaImage::from_raw(width, height, pixmap.take()).context("it has no size")
+fn explained<T>(result: Result<T, ImageError>) -> Result<T> {
+    let cause = match &result {
+        Err(ImageError::Unsupported(_)) => "this kind of it cannot be read, so save it as a PNG or a JPEG",
+        Err(ImageError::IoError(_)) => "it is damaged or cut short",
+        _ => "it is damaged",
+    };
+    result.context(cause)
 }
 
-/// Text whose family is not installed is drawn in the serif one, so that has to be one which is.
-fn installed_fonts() -> usvg::fontdb::Database {
-    let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_system_fonts();
-    let is_installed =
-        |name: &&str| fonts.faces().any(|face| face.families.iter().any(|(family, _)| family == name));
-    if let Some(family) = STAND_IN_FAMILIES.into_iter().find(is_installed) {
-        fonts.set_serif_family(family);
+/// Otherwise the colors hidden in clear pixels would bleed in as it is scaled. This works in place, since a
+/// copy of the largest picture would double the memory.
+fn premultiply(image: &mut DynamicImage) {
+    fn scale<Level: Copy>(levels: &mut [Level], channels: usize, times: fn(Level, Level) -> Level) {
+        for pixel in levels.chunks_exact_mut(channels) {
+            for channel in 0..channels - 1 {
+                pixel[channel] = times(pixel[channel], pixel[channels - 1]);
+            }
+        }
     }
-    fonts
+    let times_u8 = |level, alpha| (u16::from(level) * u16::from(alpha) / 255) as u8;
+    let times_u16 = |level, alpha| (u32::from(level) * u32::from(alpha) / 65_535) as u16;
+    match image {
+        DynamicImage::ImageLumaA8(pixels) => scale(pixels, 2, times_u8),
+        DynamicImage::ImageRgba8(pixels) => scale(pixels, 4, times_u8),
+        DynamicImage::ImageLumaA16(pixels) => scale(pixels, 2, times_u16),
+        DynamicImage::ImageRgba16(pixels) => scale(pixels, 4, times_u16),
+        // `thumbnail` rounds as if levels were whole numbers, so these cannot stay as they are.
+        DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_) => {
+            *image = image.to_rgba8().into();
+            premultiply(image);
+        }
+        _ => {}
+    }
 }

@@ -2,18 +2,36 @@
 
 mod cutout;
 mod decode;
+mod jpeg;
+pub mod sandbox;
+mod svg;
+mod svg_colors;
 
-use anyhow::Result;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
 use bevy::math::Vec2;
 use image::{RgbaImage, imageops};
 
+pub use decode::{Decoded, decode_here};
+
+use super::lane::Overtaken;
+use crate::{platform::files::read_limited, settings::paint::Solid};
+
+const MAX_BYTES: u64 = 32 << 20;
 /// The clear border round the picture, as a share of its longer side. Its shadow falls there.
 const BORDER: f32 = 0.08;
 
+/// Turns a file's bytes into pixels: [`decode_here`] or [`sandbox::decode`].
+pub type Decoder = fn(&[u8], &Overtaken) -> Result<Decoded>;
+
+/// A picture for each kind of background, so that a change of background does not read the file again.
+pub(super) struct PictureCuts {
+    on_dark: Arc<Picture>,
+    on_light: Arc<Picture>,
+}
+
 pub struct Picture {
-    pub(super) path: String,
-    /// It was cut out for a light background.
-    pub(super) is_on_light: bool,
     /// Premultiplied sRGB, with the border, and then ever smaller copies.
     pub mips: Vec<RgbaImage>,
     /// Without the border and with it, in lengths of its longer side.
@@ -23,33 +41,47 @@ pub struct Picture {
     pub is_logo: bool,
 }
 
-impl Picture {
-    pub(super) fn load(path: &str, is_on_light: bool) -> Result<Self> {
-        let mut image = cutout::subject_of(decode::decode(path)?)?;
-        let is_logo = cutout::is_logo(&image);
-        if is_logo {
-            cutout::punch_out_enclosed(&mut image, is_on_light);
+impl PictureCuts {
+    /// Also says what the picture is shown without, if anything.
+    pub fn load(path: &str, decoder: Decoder, overtaken: &Overtaken) -> Result<(Self, Option<String>)> {
+        let Decoded { image, lacking } = decoder(&read_limited(path.as_ref(), MAX_BYTES)?, overtaken)?;
+        let mut subject = cutout::subject_of(image).with_context(|| match &lacking {
+            Some(lacking) => format!("nothing of it can be shown: {lacking}"),
+            None => "all of it is transparent, so there is nothing to show".into(),
+        })?;
+        let cuts = if cutout::is_logo(&subject) {
+            let [on_dark, on_light] = [false, true].map(|is_on_light| {
+                let mut logo = subject.clone();
+                cutout::punch_out_enclosed(&mut logo, is_on_light);
+                Arc::new(Picture::new(&logo, true))
+            });
+            Self { on_dark, on_light }
         } else {
-            cutout::stretch_levels(&mut image);
-        }
+            cutout::stretch_levels(&mut subject);
+            let photograph = Arc::new(Picture::new(&subject, false));
+            Self { on_dark: photograph.clone(), on_light: photograph }
+        };
+        Ok((cuts, lacking))
+    }
+
+    pub fn on(&self, background: Solid) -> Arc<Picture> {
+        if background.is_light() { self.on_light.clone() } else { self.on_dark.clone() }
+    }
+}
+
+impl Picture {
+    fn new(image: &RgbaImage, is_logo: bool) -> Self {
         let (width, height) = image.dimensions();
         let (longer, border) = (width.max(height) as f32, (width.max(height) as f32 * BORDER).ceil() as u32);
         let mut bordered = RgbaImage::new(width + 2 * border, height + 2 * border);
-        imageops::replace(&mut bordered, &image, border.into(), border.into());
+        imageops::replace(&mut bordered, image, border.into(), border.into());
 
         let shape_of = |image: &RgbaImage| Vec2::new(image.width() as f32, image.height() as f32) / longer;
-        let (shape, bordered_shape) = (shape_of(&image), shape_of(&bordered));
+        let (shape, bordered_shape) = (shape_of(image), shape_of(&bordered));
         let halve = |mip: &RgbaImage| {
             (mip.width().min(mip.height()) > 1)
                 .then(|| imageops::resize(mip, mip.width() / 2, mip.height() / 2, imageops::Triangle))
         };
-        Ok(Self {
-            path: path.into(),
-            is_on_light,
-            mips: std::iter::successors(Some(bordered), halve).collect(),
-            shape,
-            bordered_shape,
-            is_logo,
-        })
+        Self { mips: std::iter::successors(Some(bordered), halve).collect(), shape, bordered_shape, is_logo }
     }
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{Call, Reply, Role, State, Status, SurfaceStatus, server::Server};
 use crate::{
-    control::{Request, background::Background, load},
+    control::{Request, background::Background, orders, problems::Problems},
     platform::terminal::complain,
     rain::clock::RainClock,
     render::progress::Progress,
@@ -66,8 +66,7 @@ fn answer(call: Call, role: Role, client: mpsc::Sender<Reply>, world: &mut World
         }
         Call::Status => Reply::Status(status(role, world)),
         Call::Set(values) => {
-            let changes = values.into_iter().map(|(name, value)| Change::Set { name, value }).collect();
-            return load::request_if_usable(changes, world, move |outcome, _| {
+            return orders::place(values, world, move |outcome, _| {
                 _ = client.send(outcome.map_or_else(Reply::Refused, Reply::Done));
             });
         }
@@ -96,5 +95,6 @@ fn status(mode: Role, world: &mut World) -> Status {
         fps: world.resource::<Pace>().fps,
         frames: world.resource::<Progress>().total_frames(),
         surfaces: surfaces.into_iter().map(describe).collect(),
+        problems: world.resource::<Problems>().0.clone(),
     }
 }

@@ -2,19 +2,23 @@
 
 use std::{
     fmt,
+    io::BufReader,
     str::FromStr,
     sync::mpsc,
     thread,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use interprocess::local_socket::Stream;
 
 use super::{Call, Reply, Role, endpoint::Endpoint, receive, send};
+use crate::platform::sole_instance::SoleInstance;
 
-/// Long enough for it to load the largest picture.
+/// For a first answer. A change that has been taken is then waited for, since every load has its own limit.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// For another process that has a role but is still starting, and so cannot yet be told to end.
+const RIVAL_PATIENCE: Duration = Duration::from_secs(30);
 const ENDING_POLL: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +53,19 @@ pub fn dismiss(role: Role) {
     }
 }
 
+/// Makes this the only process with its role on this display, even if others are starting at the same moment.
+pub fn take_over(role: Role) -> Result<SoleInstance> {
+    let started = Instant::now();
+    loop {
+        dismiss(role);
+        if let Some(claim) = SoleInstance::claim(&role.to_string()) {
+            return Ok(claim);
+        }
+        ensure!(started.elapsed() < RIVAL_PATIENCE, "another {role} is running, and does not answer");
+        thread::sleep(ENDING_POLL);
+    }
+}
+
 /// The process that has this role on this display.
 pub fn find(role: Role) -> Option<Target> {
     let is_meant = |endpoint: &Endpoint| {
@@ -61,12 +78,20 @@ fn exchange(stream: Stream, endpoint: &Endpoint, call: Call) -> Result<Reply> {
     let ((sender, receiver), is_quit) = (mpsc::channel(), call == Call::Quit);
     // On a thread, since Windows' pipes have no timeouts.
     thread::spawn(move || {
-        sender.send(
-            send(&stream, &call).and_then(|()| receive(&stream).context("it is too busy, or has ended")),
-        )
+        let mut replies = BufReader::new(&stream);
+        let mut next = || receive(&mut replies).context("it is too busy, or has ended");
+        let mut reply = send(&stream, &call).and_then(|()| next());
+        if matches!(reply, Ok(Reply::Taken)) {
+            sender.send(reply)?;
+            reply = next();
+        }
+        sender.send(reply)
     });
     let silent = || anyhow!("the {} (process {}) does not answer", endpoint.role, endpoint.pid);
-    let reply = receiver.recv_timeout(PATIENCE).map_err(|_| silent())?;
+    let mut reply = receiver.recv_timeout(PATIENCE).map_err(|_| silent())?;
+    if matches!(reply, Ok(Reply::Taken)) {
+        reply = receiver.recv().map_err(|_| silent())?;
+    }
     if is_quit {
         // It may end before it has replied.
         let asked = Instant::now();

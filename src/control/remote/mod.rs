@@ -1,4 +1,4 @@
-//! Control from other programs of the same user. A connection carries one line of JSON each way.
+//! Control from other programs of the same user. A connection carries one call and its reply, as lines of JSON.
 
 mod answer;
 pub mod client;
@@ -6,7 +6,7 @@ mod endpoint;
 pub mod server;
 
 use std::{
-    io::{BufRead, BufReader, Read, Write},
+    io::{BufRead, Read, Write},
     path::PathBuf,
     time::Duration,
 };
@@ -49,6 +49,8 @@ pub enum Call {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
+    /// Comes first for [`Call::Set`], whose true reply waits for whatever it has to load.
+    Taken,
     /// With any warnings.
     Done(Vec<String>),
     Settings(Vec<(String, String)>),
@@ -74,6 +76,9 @@ pub struct Status {
     /// Drawn since it started.
     pub frames: u64,
     pub surfaces: Vec<SurfaceStatus>,
+    /// A rain that was started before an upgrade may not send these.
+    #[serde(default)]
+    pub problems: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Display, Serialize, Deserialize)]
@@ -99,8 +104,8 @@ fn send(mut stream: impl Write, message: &impl Serialize) -> Result<()> {
     Ok(stream.write_all(line.as_bytes())?)
 }
 
-fn receive<T: DeserializeOwned>(stream: impl Read) -> Result<T> {
+fn receive<T: DeserializeOwned>(stream: impl BufRead) -> Result<T> {
     let mut line = Vec::new();
-    BufReader::new(stream.take(MOST_MESSAGE_BYTES)).read_until(b'\n', &mut line)?;
+    Read::take(stream, MOST_MESSAGE_BYTES).read_until(b'\n', &mut line)?;
     serde_json::from_slice(&line).context("what came is not one line of the expected JSON, up to 64 KiB")
 }

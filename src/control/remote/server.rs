@@ -1,6 +1,6 @@
 //! Takes calls on threads of its own, so that no client can hold up the rain.
 
-use std::{fs, path::PathBuf, sync::Arc, thread, time::Duration};
+use std::{fs, io::BufReader, path::PathBuf, sync::Arc, thread, time::Duration};
 
 use anyhow::{Context, Result};
 use interprocess::local_socket::{Stream, prelude::*};
@@ -49,5 +49,11 @@ impl Drop for Server {
 fn serve(stream: &Stream, answer: &impl Fn(Call) -> Reply) {
     _ = stream.set_recv_timeout(Some(CLIENT_PATIENCE));
     _ = stream.set_send_timeout(Some(CLIENT_PATIENCE));
-    _ = send(stream, &receive(stream).map_or_else(|error| Reply::Refused(format!("{error:#}")), answer));
+    let reply = match receive(BufReader::new(stream)) {
+        // A client that has given up has said that nothing was set.
+        Ok(Call::Set(_)) if send(stream, &Reply::Taken).is_err() => return,
+        Ok(call) => answer(call),
+        Err(error) => Reply::Refused(format!("{error:#}")),
+    };
+    _ = send(stream, &reply);
 }

@@ -97,9 +97,19 @@ pub fn install(config: Option<&Path>) -> Result<String> {
         "XScreenSaver cannot run {invocation}; move it to a plainer path"
     );
     let (list_program, list_config) = (as_latin1(&program), quoted_config.as_deref().map(as_latin1));
-    places.edit_list(|list| program_list::add(list, &list_program, list_config.as_deref()))?;
-    places.write_desktop_entry(config)?;
-    write_atomically(&places.xml, options_xml().as_bytes())?;
+    let new_files: Vec<_> =
+        [&places.desktop_entry, &places.xml].into_iter().filter(|file| !file.exists()).collect();
+    let written = write_atomically(&places.xml, options_xml().as_bytes())
+        .and_then(|()| places.write_desktop_entry(config))
+        .and_then(|()| {
+            places.edit_list(|list| program_list::add(list, &list_program, list_config.as_deref()))
+        });
+    if let Err(error) = written {
+        for file in new_files {
+            _ = remove_with_folder(file);
+        }
+        return Err(error.context("nothing was installed"));
+    }
 
     let mut report =
         format!("Added Matrix Rain to {}. Choose it in xscreensaver-settings.\n", places.list.display());
@@ -123,9 +133,7 @@ pub fn uninstall() -> Result<String> {
     let program = as_latin1(&quoted(&program_path()?)?);
     places.edit_list(|list| program_list::remove(list, &program))?;
     for file in [&places.desktop_entry, &places.xml] {
-        ignore_missing(fs::remove_file(file)).with_context(|| format!("cannot remove {}", file.display()))?;
-        // This fails, rightly, if anything else is in the folder.
-        _ = file.parent().map(fs::remove_dir);
+        remove_with_folder(file)?;
     }
     let left: Vec<&str> =
         [SYSTEM_XML, HACK_PATH].into_iter().filter(|path| Path::new(path).exists()).collect();
@@ -137,6 +145,13 @@ pub fn uninstall() -> Result<String> {
         );
     }
     Ok(report)
+}
+
+fn remove_with_folder(file: &Path) -> Result<()> {
+    ignore_missing(fs::remove_file(file)).with_context(|| format!("cannot remove {}", file.display()))?;
+    // This fails, rightly, if anything else is in the folder.
+    _ = file.parent().map(fs::remove_dir);
+    Ok(())
 }
 
 /// Each byte as one character, as the list is carried.

@@ -7,6 +7,8 @@ use std::{
 
 use anyhow::{Context, Result};
 
+use crate::platform::scratch::Scratch;
+
 pub fn folder() -> Result<PathBuf> {
     Ok(dirs::data_local_dir().context("there is no folder for this user's programs")?.join("matrix-rain"))
 }
@@ -14,9 +16,9 @@ pub fn folder() -> Result<PathBuf> {
 pub fn copy_program_to(path: &Path) -> Result<()> {
     let program = env::current_exe()?;
     if !is_same_file(&program, path) {
-        let draft = path.with_extension("new");
         let copy = || -> Result<()> {
-            fs::create_dir_all(folder()?)?;
+            let scratch = Scratch::new_in(&folder()?)?;
+            let draft = scratch.path().join("program");
             // Not `fs::copy`, which would bring along the mark that makes Windows ask before each start.
             io::copy(&mut fs::File::open(program)?, &mut fs::File::create(&draft)?)?;
             discard(path)?;

@@ -5,12 +5,13 @@ mod bus;
 mod host;
 mod idle;
 mod process;
+mod signals;
 pub mod socket;
 mod wayland;
 mod x11;
 mod x11_hotplug;
 
-use std::{env, ffi::OsString, os::unix::net::UnixStream, path::PathBuf, process::Command};
+use std::{env, ffi::OsString, os::unix::net::UnixStream, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use wgpu::{Adapter, Backends, Device, Instance};
@@ -20,6 +21,8 @@ pub use backdrop::open_backdrop;
 pub use host::Host;
 pub use idle::IdleWatch;
 pub use process::{detach, leave_idle_daemon, program_path, restart, supervise};
+pub use signals::catch_interrupts;
+pub(super) use signals::prepare_helper;
 pub use x11_hotplug::watch_monitors;
 
 pub const BACKENDS: &[Backends] = &[Backends::VULKAN, Backends::METAL];
@@ -54,18 +57,14 @@ pub fn prepare() {}
 /// glibc keeps what has been freed in the middle of its heap, unless it is asked.
 pub fn release_free_memory() {
     #[cfg(target_env = "gnu")]
-    {
-        unsafe extern "C" {
-            safe fn malloc_trim(kept_bytes: usize) -> i32;
-        }
-        malloc_trim(0);
+    // SAFETY: the call has no preconditions.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 
 /// Errors go to standard error alone here.
 pub(super) fn show_dialog(_text: &str) {}
-
-pub(super) fn hide_console(_command: &mut Command) {}
 
 /// No thread has messages to handle here.
 pub fn receive_in_message_loop<T>(receiver: &crossbeam_channel::Receiver<T>) -> Option<T> {

@@ -98,6 +98,11 @@ pub fn receive_in_message_loop<T>(receiver: &crossbeam_channel::Receiver<T>) -> 
     }
 }
 
+/// Calls `handler` on Ctrl+C, in place of ending the program.
+pub fn catch_interrupts(handler: fn()) -> Result<()> {
+    Ok(ctrlc::set_handler(handler)?)
+}
+
 /// The heap does this by itself here.
 pub fn release_free_memory() {}
 
@@ -117,7 +122,7 @@ pub(super) fn show_dialog(text: &str) {
 }
 
 /// A console program started from one without a console would open its own.
-pub(super) fn hide_console(command: &mut Command) {
+pub(super) fn prepare_helper(command: &mut Command) {
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     command.creation_flags(CREATE_NO_WINDOW);
 }

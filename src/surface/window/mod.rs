@@ -11,7 +11,6 @@ mod unplugged_windows;
 
 use bevy::{
     prelude::*,
-    window::WindowCloseRequested,
     winit::{
         DisplayHandleWrapper, EventLoopProxyWrapper, UpdateMode, WinitPlugin, WinitSettings, WinitUserEvent,
     },
@@ -41,7 +40,6 @@ impl Plugin for WindowBackend {
             .add_plugins((bevy::input::InputPlugin, WinitPlugin::default()))
             .add_plugins((unplugged_windows::plugin, stale_monitors::plugin))
             .add_plugins((arrange::plugin, reveal::plugin, describe::plugin))
-            .add_systems(Update, quit.run_if(on_message::<WindowCloseRequested>))
             .add_systems(Last, follow_rest.after(choose_rest).run_if(resource_changed::<Rest>));
         let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
         app.insert_resource(Waker::new(move || _ = event_loop.send_event(WinitUserEvent::WakeUp)));
@@ -50,10 +48,6 @@ impl Plugin for WindowBackend {
             app.insert_resource(TakesOver).add_plugins(foreground::plugin);
         }
     }
-}
-
-fn quit(mut exit: MessageWriter<AppExit>) {
-    exit.write(AppExit::Success);
 }
 
 fn follow_rest(rest: Res<Rest>, mut winit: ResMut<WinitSettings>) {

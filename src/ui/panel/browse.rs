@@ -18,14 +18,14 @@ use super::{
 };
 use crate::{
     control::{background::Background, notice::Notice},
-    settings::{Setting, kind::Kind},
-    ui::{
-        dropped_files::FONT_EXTENSIONS,
-        theme::{self, Tone},
+    settings::{
+        Setting,
+        kind::Kind,
+        paths::{FONT_EXTENSIONS, PICTURE_EXTENSIONS},
     },
+    ui::theme::{self, Tone},
 };
 
-const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "gif", "svg"];
 /// rfd answers alike for Cancel and for no dialog at all, but nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(250);
 const NO_DIALOG: &str =

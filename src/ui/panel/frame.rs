@@ -122,7 +122,9 @@ fn reset(
     mut shown: Single<&mut Shown>,
 ) {
     requests.write(Request::Change(Change::DraftDefaults));
-    (panel.typing_errors, panel.notice, shown.0) = (default(), None, None);
+    panel.typing_errors.clear();
+    panel.forget_last_answer();
+    shown.0 = None;
 }
 
 pub fn show_page(

@@ -5,20 +5,22 @@ use bevy::{
     input_focus::FocusedInput,
     picking::hover::Hovered,
     prelude::*,
-    text::EditableText,
+    text::{EditableText, TextEdit},
     ui_widgets::{Activate, Button, ScrollIntoView, observe},
 };
 
 use super::{
     Edit, Panel,
     controls::{Lit, Parent, column, focusable, narrow_button, row_of},
-    desktop_switches, scroller,
+    desktop_switches,
+    questions::Question,
+    scroller,
     status::Help,
     text_field,
     thumbnails::{self, Key as ThumbnailKey, Thumbnails},
 };
 use crate::{
-    control::background::Background,
+    control::{apply::Applied, background::Background},
     settings::{Setting, Settings, change::Change, layers::Layers, looks::LookName},
     ui::theme::{self, Tone},
 };
@@ -37,7 +39,7 @@ pub struct Card(LookName);
 pub struct ThumbnailOf(ThumbnailKey);
 
 #[derive(Component)]
-struct NameField;
+pub struct NameField;
 
 pub fn spawn(page: &mut Parent) {
     desktop_switches::spawn(page);
@@ -72,8 +74,24 @@ pub fn spawn(page: &mut Parent) {
     ));
 }
 
-fn save_as(mut panel: ResMut<Panel>, name: Single<&EditableText, With<NameField>>) {
-    panel.save = Some(Change::SaveAs { name: name.value().to_string() });
+fn save_as(mut panel: ResMut<Panel>, field: Single<&EditableText, With<NameField>>, layers: Res<Layers>) {
+    let name = field.value().to_string();
+    let taken = name.parse().ok().filter(|name| layers.looks.names().contains(name));
+    if taken.is_none_or(|taken| panel.is_confirmed(Question::ReplaceLook(taken))) {
+        panel.question = None;
+        panel.save = Some(Change::SaveAs { name });
+    }
+}
+
+/// A name that stayed in the box would invite the next look to replace this one.
+pub fn clear_used_name(
+    mut applied: MessageReader<Applied>,
+    mut field: Single<&mut EditableText, With<NameField>>,
+) {
+    if applied.read().any(|applied| matches!(applied.0, Change::SaveAs { .. })) {
+        field.editor_mut().set_text("");
+        field.queue_edit(TextEdit::TextEnd(false));
+    }
 }
 
 /// Keeps a card for each look that there is.

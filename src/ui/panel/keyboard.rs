@@ -10,14 +10,14 @@ use bevy::{
     ui_widgets::ScrollIntoView,
 };
 
-use super::{Panel, crowded_keys};
+use super::{Panel, crowded_input};
 
 /// Controls whose middles are within this many pixels in height are on one line.
 const SAME_LINE: f32 = 4.0;
 
 pub fn plugin(app: &mut App) {
     // Bevy listens for Tab only on a window that exists at start-up, and ours come later.
-    app.add_plugins((TabNavigationPlugin, crowded_keys::plugin)).add_observer(
+    app.add_plugins((TabNavigationPlugin, crowded_input::plugin)).add_observer(
         |window: On<Add, Window>, mut commands: Commands| {
             commands.entity(window.entity).observe(handle_tab_navigation).observe(take_key);
         },

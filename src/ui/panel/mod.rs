@@ -3,7 +3,7 @@
 mod browse;
 mod color_picker;
 mod controls;
-mod crowded_keys;
+mod crowded_input;
 mod desktop_switches;
 mod export;
 mod frame;
@@ -11,6 +11,7 @@ mod gallery;
 mod keyboard;
 mod make_way;
 pub mod mirror;
+mod questions;
 mod render_child;
 mod row;
 mod scroller;
@@ -30,14 +31,16 @@ use bevy::{
 
 use super::UpdateOverlays;
 use crate::{
+    content::loader::Loader,
     control::{
         ControlSystems, Request,
         apply::Applied,
         input::PanelOpen,
-        load::Loader,
+        load::Loading,
         notice::{Notice, NoticeKind},
+        problems::Problems,
     },
-    settings::{Group, Setting, Settings, change::Change},
+    settings::{Group, Setting, Settings, change::Change, layers::Layers},
 };
 use desktop_switches::SetInstalled;
 use frame::Page;
@@ -50,6 +53,7 @@ pub(super) fn plugin(app: &mut App) {
     let pages = (
         row::refresh,
         gallery::refresh,
+        gallery::clear_used_name,
         desktop_switches::refresh,
         export::refresh,
         color_picker::refresh.run_if(has_news),
@@ -74,7 +78,10 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<export::Export>()
         .init_resource::<thumbnails::Thumbnails>()
         .add_observer(edit)
-        .add_systems(Update, text_field::read_typing.in_set(ControlSystems::Ask))
+        .add_systems(
+            Update,
+            (text_field::read_typing, questions::close_on_request).in_set(ControlSystems::Ask),
+        )
         .add_systems(UpdateOverlays, systems.chain());
 }
 
@@ -88,7 +95,9 @@ pub struct Panel {
     typing_errors: BTreeMap<String, String>,
     /// The answer to the last request.
     notice: Option<Notice>,
-    /// A Save or a Save as. It waits until what the settings name has loaded, and is dropped if that fails.
+    /// It stands until the user does something else.
+    question: Option<questions::Question>,
+    /// A Save or a Save as. It waits until what the draft names has loaded, and is dropped if that fails.
     save: Option<Change>,
     /// What is to follow the Save, in place of closing.
     after_save: Option<SetInstalled>,
@@ -113,11 +122,19 @@ struct Edit(&'static Setting, String);
 impl Panel {
     fn turn_to(&mut self, page: Page) {
         if self.page != page {
-            (self.page, self.typing_errors, self.notice) = (page, default(), None);
+            self.page = page;
+            self.typing_errors.clear();
+            self.forget_last_answer();
         }
     }
 
+    fn forget_last_answer(&mut self) {
+        self.notice = None;
+        self.question = None;
+    }
+
     fn save_and_close(&mut self) {
+        self.forget_last_answer();
         (self.save, self.after_save) = (Some(Change::Save), None);
     }
 }
@@ -141,6 +158,7 @@ fn open_on_request(
             open_color: (Group::Color.settings().next().unwrap_or(Setting::preset()), 0),
             typing_errors: default(),
             notice: None,
+            question: None,
             save: None,
             after_save: None,
         });
@@ -150,7 +168,7 @@ fn open_on_request(
 
 fn edit(edit: On<Edit>, mut panel: If<ResMut<Panel>>, mut requests: MessageWriter<Request>) {
     let (Edit(setting, text), name) = (edit.event(), edit.0.name());
-    panel.notice = None;
+    panel.forget_last_answer();
     match setting.parse_typed(text, ".".as_ref()).context(setting.label.text) {
         Ok(value) => {
             panel.typing_errors.remove(&name);
@@ -160,20 +178,36 @@ fn edit(edit: On<Edit>, mut panel: If<ResMut<Panel>>, mut requests: MessageWrite
     }
 }
 
-fn save_when_loaded(mut commands: Commands, mut panel: ResMut<Panel>, loader: Res<Loader>) {
-    if let Some(save) = panel.save.take_if(|_| !loader.is_busy)
-        && loader.error.is_none()
-        && panel.typing_errors.is_empty()
-    {
+fn save_when_loaded(
+    mut commands: Commands,
+    mut panel: ResMut<Panel>,
+    loading: Res<Loading>,
+    loader: Res<Loader>,
+    layers: Res<Layers>,
+) {
+    let Some(save) = panel.save.take_if(|_| !loading.is_busy) else { return };
+    // What was saved before and cannot be used now is no reason to refuse other changes.
+    if let Some(failure) = loader.failures().find(|failure| layers.draft.has(failure.setting)) {
+        panel.notice = Some(Notice::problem(format!("not saved: {}", failure.text)));
+    } else if panel.typing_errors.is_empty() {
         commands.write_message(Request::Change(save));
         commands.write_message(RequestRedraw);
     }
 }
 
-fn take_notices(mut notices: MessageReader<Notice>, panel: Option<ResMut<Panel>>, loader: Res<Loader>) {
-    // The loader keeps its own error, which clears when it is mended.
+fn take_notices(
+    mut notices: MessageReader<Notice>,
+    mut panel: Option<ResMut<Panel>>,
+    problems: Res<Problems>,
+) {
+    // The status line shows a lasting problem by itself, until it is mended.
     let is_for_panel =
-        |notice: &&Notice| notice.kind != NoticeKind::Feedback && loader.error.as_ref() != Some(&notice.text);
+        |notice: &&Notice| notice.kind != NoticeKind::Feedback && !problems.0.contains(&notice.text);
+    if problems.is_changed()
+        && let Some(panel) = &mut panel
+    {
+        panel.notice = None;
+    }
     let notice = notices.read().filter(is_for_panel).max_by_key(|notice| notice.kind == NoticeKind::Problem);
     if let Some((mut panel, notice)) = panel.zip(notice) {
         panel.notice = Some(notice.clone());

@@ -2,9 +2,9 @@
 
 use bevy::{input_focus::InputFocus, picking::hover::Hovered, prelude::*};
 
-use super::Panel;
+use super::{Panel, questions::Question};
 use crate::{
-    control::{load::Loader, notice::NoticeKind},
+    control::{notice::NoticeKind, problems::Problems},
     ui::theme::{self, Ink, Tone},
 };
 
@@ -36,7 +36,7 @@ pub fn refresh(
     parents: Query<&ChildOf>,
     focus: Res<InputFocus>,
     panel: Res<Panel>,
-    loader: Res<Loader>,
+    problems: Res<Problems>,
 ) {
     let focused = || parents.iter_ancestors(focus.get()?).find_map(|ancestor| helps.get(ancestor).ok());
     let help = helps.iter().find(|(_, hovered)| hovered.get()).or_else(focused);
@@ -44,8 +44,11 @@ pub fn refresh(
         Some(notice) if notice.kind == NoticeKind::Problem => (Some(&notice.text), None),
         notice => (None, notice.as_ref()),
     };
-    let (words, tone) = match (panel.typing_errors.values().chain(problem).chain(&loader.error).next(), news)
-    {
+    let question = panel.question.as_ref().map(Question::words);
+    // A lasting problem gives way to news, such as that the export is done.
+    let lasting = problems.0.last().filter(|_| news.is_none());
+    let warning = question.iter().chain(panel.typing_errors.values()).chain(problem).chain(lasting).next();
+    let (words, tone) = match (warning, news) {
         (Some(problem), _) => (shorten(problem), Tone::Warning),
         (None, Some(news)) => (shorten(&news.text), Tone::Text),
         (None, None) => (help.map_or(KEYS.into(), |(help, _)| format!("{}.", help.0)), Tone::Muted),

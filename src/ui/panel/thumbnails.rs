@@ -15,7 +15,7 @@ use image::DynamicImage;
 use super::render_child;
 use crate::{
     control::background::Background,
-    platform::{files::write_atomically, media::png_bytes},
+    platform::{files::write_atomically, media::png_bytes, scratch::Scratch},
     settings::{
         choices::Preset,
         looks::{LookName, Looks},
@@ -89,7 +89,7 @@ fn kept_or_rendered(key: Key, name: &LookName, looks: &Looks) -> Result<DynamicI
 }
 
 fn render(name: &LookName, looks: &Looks, keep_at: &Path) -> Result<DynamicImage> {
-    let (scratch, (input, _keeps_it_going)) = (tempfile::tempdir()?, io::pipe()?);
+    let (scratch, (input, _keeps_it_going)) = (Scratch::in_temporary_folder()?, io::pipe()?);
     let out = scratch.path().join("look.png");
     render_child::run(&looks.values(name)?, &out, &RENDER_OPTIONS.map(String::from), input, |_| {})?;
     let picture = image::open(out)?.resize_exact(SIZE.x, SIZE.y, image::imageops::Triangle);

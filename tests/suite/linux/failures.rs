@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    os::unix::fs::PermissionsExt,
+    os::unix::process::CommandExt,
     process::{Command, Stdio},
 };
 
@@ -29,6 +29,73 @@ fn no_gpu_says_what_to_install() {
     assert_mentions(&failure(output), &["no usable GPU", "mesa-vulkan-drivers"]);
 }
 
+/// Waits until an export has a file, beside its lock, in its hidden folder within `folder`.
+fn await_writing(home: &Home, folder: &str) {
+    let has_output =
+        |hidden: &String| hidden.starts_with('.') && home.list(&format!("./{folder}/{hidden}")).len() > 1;
+    eventually("it has begun to write", || {
+        home.path(folder).exists() && home.list(folder).iter().any(has_output)
+    });
+}
+
+#[test]
+#[ignore = "needs a GPU and ffmpeg"]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let home = Home::new();
+    let line = format!("trap '' HUP INT; exec '{PROGRAM}' render a.mp4 --size 320x180 --duration 8");
+    let mut export = Running::start(home.program("sh").args(["-c", &line]).process_group(0));
+    await_writing(&home, "");
+    for signal in ["-HUP", "-INT"] {
+        success(Command::new("kill").args([signal, "--", &format!("-{}", export.0.id())]));
+    }
+    assert!(export.ends().success());
+    assert_eq!(crate::export::probe(&home, "a.mp4")["nb_read_frames"], "480");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn an_export_clears_what_a_killed_one_left_but_not_what_a_running_one_needs() {
+    let home = Home::new();
+    let mut killed = Running::start(&mut home.command("render out/%d.png --size 64x64 --duration 1h"));
+    await_writing(&home, "out");
+    home.succeeds("render out/a.png --size 64x64");
+    assert!(killed.is_running() && home.list("out").len() == 2);
+    killed.signal("KILL");
+    killed.ends();
+    home.succeeds("render out/b.png --size 64x64");
+    assert_eq!(home.list("out"), ["a.png", "b.png"]);
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn an_install_clears_what_a_killed_one_left() {
+    let home = Home::new();
+    let arguments = ["-o", "/dev/null", "-e", "inject=fsync:signal=KILL", PROGRAM, "screensaver", "install"];
+    assert!(!home.program("strace").args(arguments).status().unwrap().success());
+    assert!(home.list(".local/share/matrix-rain")[0].starts_with(".matrix-rain-"));
+    home.succeeds("screensaver install");
+    assert_eq!(home.list(".local/share/matrix-rain"), ["matrix-rain.xml"]);
+}
+
+#[test]
+fn install_refuses_a_broken_file_and_a_failed_one_leaves_nothing() {
+    let home = Home::new();
+    home.write(".config/matrix-rain/settings.toml", "colr = 'red'");
+    for kind in ["wallpaper", "screensaver"] {
+        assert_mentions(
+            &home.fails(&format!("{kind} install")),
+            &["nothing was installed", "line 1", "colr"],
+        );
+    }
+    home.write(".config/matrix-rain/settings.toml", "");
+    fs::create_dir(home.path(".xscreensaver")).unwrap();
+    assert_mentions(&home.fails("screensaver install"), &["nothing was installed"]);
+    assert_eq!(
+        success(home.program("find").args([".", "-type", "f"])),
+        "./.config/matrix-rain/settings.toml\n"
+    );
+}
+
 #[test]
 #[ignore = "needs a GPU and ffmpeg"]
 fn ctrl_c_leaves_no_file_and_no_process() {
@@ -37,9 +104,7 @@ fn ctrl_c_leaves_no_file_and_no_process() {
         let mut export = Running::start(
             home.command(&format!("render {name} --size 320x180 --duration 600")).stderr(Stdio::piped()),
         );
-        eventually("it has begun to write", || {
-            home.list("").first().is_some_and(|folder| !home.list(folder).is_empty())
-        });
+        await_writing(&home, "");
         export.signal("INT");
         assert_mentions(&export.fails(), &["interrupted"]);
         assert!(home.list("").is_empty());
@@ -51,11 +116,16 @@ fn ctrl_c_leaves_no_file_and_no_process() {
 #[ignore = "needs a GPU"]
 fn a_failing_encoder_is_reported_and_the_old_file_survives() {
     let home = Home::new();
-    let fake = home.write(
-        "bin/ffmpeg",
-        "#!/bin/sh\ncase \"$*\" in *-encoders) echo ' V..... libx264';; *) for _ in 1 2 3 4; do echo warning >&2; done; echo '[error] out of cheese' >&2; exit 3;; esac\n",
+    home.write_program(
+        "ffmpeg",
+        "case \"$*\" in *-encoders) echo ' V..... libx264';; *) for _ in 1 2 3 4; do echo warning >&2; done; echo '[error] out of cheese' >&2; exit 3;; esac",
     );
-    fs::set_permissions(fake, fs::Permissions::from_mode(0o755)).unwrap();
+    failure(
+        home.command("render new/folder/a.mp4 --size 320x180")
+            .env("PATH", home.path("bin"))
+            .output()
+            .unwrap(),
+    );
     home.write("a.mp4", "precious");
     let output =
         home.command("render a.mp4 --size 320x180 --force").env("PATH", home.path("bin")).output().unwrap();
@@ -66,8 +136,7 @@ fn a_failing_encoder_is_reported_and_the_old_file_survives() {
 #[test]
 fn an_ffmpeg_that_cannot_run_is_reported_in_its_own_words() {
     let home = Home::new();
-    let broken = home.write("bin/ffmpeg", "#!/bin/sh\necho 'libav is missing' >&2\nexit 127\n");
-    fs::set_permissions(broken, fs::Permissions::from_mode(0o755)).unwrap();
+    home.write_program("ffmpeg", "echo 'libav is missing' >&2\nexit 127");
     let output = home.command("render a.mp4").env("PATH", home.path("bin")).output().unwrap();
     assert_mentions(&failure(output), &["libav is missing"]);
 }
@@ -76,13 +145,16 @@ fn an_ffmpeg_that_cannot_run_is_reported_in_its_own_words() {
 #[ignore = "needs a GPU and ffmpeg"]
 fn a_video_whose_name_was_taken_meanwhile_is_kept_and_so_is_the_other_file() {
     let home = Home::new();
-    let script =
-        "#!/bin/sh\ncase \"$*\" in *-encoders) ;; *) echo other >a.mp4;; esac\nexec /usr/bin/ffmpeg \"$@\"\n";
-    fs::set_permissions(home.write("bin/ffmpeg", script), fs::Permissions::from_mode(0o755)).unwrap();
+    home.write_program(
+        "ffmpeg",
+        "case \"$*\" in *-encoders) ;; *) echo other >a.mp4;; esac\nexec /usr/bin/ffmpeg \"$@\"",
+    );
     let output =
         home.command("render a.mp4 --size 64x64 --duration 0.1").env("PATH", home.path("bin")).output();
     let error = failure(output.unwrap());
     let folder = error.split("is kept in ").nth(1).unwrap().trim();
+    // A later export does not take it for abandoned.
+    home.succeeds("render b.png --size 64x64");
     assert_eq!(crate::export::probe(&home, &format!("{folder}/0"))["nb_read_frames"], "6");
     assert_eq!(home.read("a.mp4"), "other\n");
 }
@@ -91,9 +163,7 @@ fn a_video_whose_name_was_taken_meanwhile_is_kept_and_so_is_the_other_file() {
 #[ignore = "needs a GPU and ffmpeg"]
 fn a_harmless_warning_from_the_encoder_loses_nothing() {
     let home = Home::new();
-    let wrapper = home
-        .write("bin/ffmpeg", "#!/bin/sh\necho 'no version information' >&2\nexec /usr/bin/ffmpeg \"$@\"\n");
-    fs::set_permissions(wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    home.write_program("ffmpeg", "echo 'no version information' >&2\nexec /usr/bin/ffmpeg \"$@\"");
     success(home.command("render a.mp4 --size 64x64 --duration 0.1").env("PATH", home.path("bin")));
     assert_eq!(home.list(""), ["a.mp4", "bin"]);
 }
@@ -196,10 +266,10 @@ fn an_ffmpeg_without_libx264_is_asked_for_the_h264_encoder_that_it_has() {
     let home = Home::new();
     // As Fedora's lists them, but for the mention of libx264, which is no encoder's name.
     let listing = " V..... h264_vaapi not libx264\n V..... libopenh264 OpenH264";
-    let script = format!(
-        "#!/bin/sh\ncase \"$*\" in *-encoders) echo '{listing}';; *) echo \"$*\" >&2; exit 3;; esac\n"
+    home.write_program(
+        "ffmpeg",
+        &format!("case \"$*\" in *-encoders) echo '{listing}';; *) echo \"$*\" >&2; exit 3;; esac"),
     );
-    fs::set_permissions(home.write("bin/ffmpeg", script), fs::Permissions::from_mode(0o755)).unwrap();
     let errors =
         failure(home.command("render a.mp4 --size 320x180").env("PATH", home.path("bin")).output().unwrap());
     assert!(

@@ -1,6 +1,6 @@
 //! All that someone does who never opens a terminal: the gallery, files, the desktop's switches and Export.
 
-use std::{fs, os::unix::fs::PermissionsExt, process::Stdio};
+use std::process::Stdio;
 
 use x11rb::{
     CURRENT_TIME,
@@ -55,7 +55,7 @@ fn a_look_is_made_saved_switched_on_and_exported_and_is_all_there_after_a_restar
     let screen = Screen::new("1280x720");
     let _residents = Residents(&screen);
     let logo = screen.home.write("my logo.svg", LOGO);
-    // The rate keeps the export short.
+    // The screen's rate is not the export's.
     screen.home.write(FILE, "fps = 4\nquality = 'low'\n");
     let app = screen.rain("");
     screen.mouse(&["mousemove 1150 100", "mousemove 1180 27", "sleep 0.5", "click 1"]);
@@ -90,7 +90,7 @@ fn a_look_is_made_saved_switched_on_and_exported_and_is_all_there_after_a_restar
         "ffprobe -v error -show_entries stream=width,nb_frames -of csv Videos/{}",
         videos()[0]
     ));
-    assert_eq!(facts.trim(), "stream,1280,20");
+    assert_eq!(facts.trim(), "stream,1280,300");
     screen.run(&format!("ffmpeg -v error -i Videos/{} -frames:v 1 first.png", videos()[0]));
     let first = Frame::open(screen.home.path("first.png"));
     assert!(has_logo(&first) && is_mostly(2)(&first));
@@ -143,7 +143,7 @@ fn an_export_can_be_cancelled_and_without_ffmpeg_a_picture_is_still_made() {
     });
     screen.shows("progress", [203, 344, 4, 8], is_mostly(1));
     screen.click(382, 319);
-    eventually("nothing is left", || screen.home.list("Videos").is_empty());
+    eventually("nothing is left", || !screen.home.path("Videos").exists());
 
     drop(app);
     let _app = Running::start(screen.program(PROGRAM, &format!("settings {LIGHT}")).env("PATH", "/nowhere"));
@@ -172,8 +172,7 @@ fn browse_takes_what_the_dialog_gives_and_says_if_there_is_none() {
     panel::turn_to(&screen, "Picture");
     screen.click(475, row(0));
     screen.shows("advice", panel::PANEL, panel::is_warning);
-    let dialog = screen.home.write("bin/zenity", format!("#!/bin/sh\necho {}\n", logo.display()));
-    fs::set_permissions(dialog, fs::Permissions::from_mode(0o755)).unwrap();
+    screen.home.write_program("zenity", &format!("echo {}", logo.display()));
     screen.click(475, row(0));
     eventually("the picture", || screen.ask("get picture").trim() == logo.to_str().unwrap());
     screen.click(537, row(0));

@@ -231,3 +231,75 @@ fn the_settings_window_grows_with_the_monitors_scaling() {
     assert_eq!(screen.window(), [40, 60, 1920, 1080]);
     screen.shows("the panel's buttons", [40 + 60, 60 + 1026, 700, 12], has_overlay);
 }
+
+#[test]
+#[ignore = "needs an X server"]
+fn save_as_waits_for_typing_and_asks_before_it_replaces() {
+    const LOOK: &str = ".config/matrix-rain/looks/acme-nyc.toml";
+    let screen = Screen::new("1280x720");
+    let app = screen.start(&format!("settings {LIGHT}"));
+    is_open(&screen);
+    // All of it arrives in one frame, as on a very slow machine.
+    let type_and_click = || {
+        app.signal("STOP");
+        screen.run("xdotool mousemove 300 570 click 1 type --delay 5 ACME~NYC");
+        screen.run("xdotool mousemove 510 570 click 1");
+        app.signal("CONT");
+    };
+    type_and_click();
+    eventually("the look is written", || screen.home.path(LOOK).exists());
+    assert_eq!(screen.home.list(".config/matrix-rain/looks"), ["acme-nyc.toml"]);
+
+    screen.ask("set color red");
+    type_and_click();
+    screen.shows("the question", PANEL, is_warning);
+    assert_eq!(screen.home.list(".config/matrix-rain/looks"), ["acme-nyc.toml"]);
+    screen.click(510, 570);
+    eventually("the look is replaced", || screen.home.read(LOOK).contains("red"));
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn closing_the_window_asks_first_only_if_the_panel_has_unsaved_changes() {
+    let screen = Screen::new("1280x720");
+    let close = || screen.mouse(&["mousemove 1150 100", "mousemove 1253 27", "sleep 0.5", "click 1"]);
+    let mut app = screen.start(&format!("settings {LIGHT}"));
+    is_open(&screen);
+    choose_look(&screen, 3);
+    close();
+    screen.shows("the question", PANEL, is_warning);
+    choose_look(&screen, 0);
+    choose_look(&screen, 4);
+    screen.shows("no question", PANEL, |frame| !is_warning(frame));
+    screen.keys("alt+F4");
+    screen.shows("the question again", PANEL, is_warning);
+    close();
+    assert!(app.ends().success() && !screen.home.path(FILE).exists());
+
+    let mut app = screen.start(&format!("settings {LIGHT}"));
+    is_open(&screen);
+    screen.keys("alt+F4");
+    assert!(app.ends().success());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn a_saved_picture_that_is_missing_does_not_block_save_but_a_newly_typed_one_does() {
+    let screen = Screen::new("1280x720");
+    screen.home.write(FILE, "picture = 'gone.png'\n");
+    let _app = screen.rain(LIGHT);
+    open(&screen);
+    turn_to(&screen, "Color");
+    screen.click(291, row(0));
+    save(&screen);
+    eventually("it is saved", || screen.home.read(FILE) == "picture = 'gone.png'\ncolor = \"blue\"\n");
+
+    open(&screen);
+    turn_to(&screen, "Picture");
+    screen.click(300, row(0));
+    screen.run("xdotool type --delay 150 x");
+    save(&screen);
+    screen.click(50, 88);
+    screen.shows("why not", PANEL, is_warning);
+    assert_eq!(screen.home.read(FILE), "picture = 'gone.png'\ncolor = \"blue\"\n");
+}

@@ -11,14 +11,15 @@ use matrix_rain::settings::SETTINGS;
 
 use super::{
     saver::{share_with_nobody, unprivileged},
-    screen::{Area, Running, Screen, await_status, eventually, is_mostly},
+    screen::{Area, Running, Screen, await_status, eventually, is_mostly, pause},
 };
 use crate::support::{PROGRAM, assert_mentions, failure, success};
 
 const WHOLE: Area = [0, 0, 640, 480];
 
 fn sockets(screen: &Screen) -> Vec<PathBuf> {
-    fs::read_dir(screen.home.runtime()).unwrap().map(|entry| entry.unwrap().path()).collect()
+    let files = fs::read_dir(screen.home.runtime()).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| path.extension().is_none_or(|extension| extension != "lock")).collect()
 }
 
 #[test]
@@ -53,6 +54,39 @@ fn each_command_acts_on_the_running_rain_and_writes_no_file() {
     screen.shows("green again", WHOLE, is_mostly(1));
     screen.ask("quit");
     assert!(app.ends().success() && sockets(&screen).is_empty() && !screen.home.path(".config").exists());
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn set_waits_for_a_slow_picture_and_a_set_that_gives_up_changes_nothing() {
+    let screen = Screen::new("640x480");
+    image::RgbImage::new(4096, 4096).save(screen.home.path("slow.png")).unwrap();
+    let app = screen.rain("--size 320x240 --glow 0 --fps 5");
+    let mut slow = screen.start("set picture slow.png");
+    let mut decoder = String::new();
+    eventually("it is being decoded", || {
+        let mut stop = screen.program("pkill", &format!("-STOP -e -P {} -f decode-picture", app.0.id()));
+        decoder = String::from_utf8(stop.output().unwrap().stdout).unwrap();
+        !decoder.is_empty()
+    });
+
+    // Meanwhile, another rain does not answer at all.
+    let other = Screen::new("320x240");
+    let stopped = other.rain("--glow 0 --fps 5");
+    stopped.signal("STOP");
+    assert_mentions(
+        &failure(other.program(PROGRAM, "set color red").output().unwrap()),
+        &["does not answer"],
+    );
+    stopped.signal("CONT");
+    pause(1.0);
+    assert_eq!(other.ask("get color"), "green\n");
+
+    screen.ask("set windowed false");
+    eventually("full screen", || screen.window() == WHOLE);
+    assert!(slow.is_running());
+    screen.run(&format!("pkill -CONT -P {}", app.0.id()));
+    assert!(slow.ends().success() && screen.ask("get picture").ends_with("slow.png\n"));
 }
 
 #[test]

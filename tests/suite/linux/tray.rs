@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    process::Stdio,
     sync::{Arc, Mutex},
 };
 
@@ -14,7 +15,7 @@ use super::{
     panel::{self, FILE, row},
     screen::{Area, Running, Screen, assert_rests, await_status, eventually, is_mostly, pause},
 };
-use crate::support::PROGRAM;
+use crate::support::{PROGRAM, assert_mentions};
 
 /// What the panel's window leaves in sight.
 const EDGE: Area = [1280, 0, 200, 720];
@@ -50,6 +51,11 @@ impl Tray {
     ) -> Option<zbus::Message> {
         let service = self.1.0.lock().unwrap().clone()?;
         self.0.call_method(Some(service), "/MenuBar", Some("com.canonical.dbusmenu"), method, body).ok()
+    }
+
+    fn mentions(&self, word: &str) -> bool {
+        let reply = self.call("GetGroupProperties", &(Vec::<i32>::new(), vec!["label"]));
+        reply.is_some_and(|reply| String::from_utf8_lossy(reply.body().data()).contains(word))
     }
 
     /// Its id, and whether it is ticked.
@@ -120,6 +126,31 @@ fn the_tray_pauses_chooses_looks_and_quits_and_its_panel_changes_the_wallpaper_a
     assert_eq!(screen.home.read(FILE), "preset = \"r&b\"\ncolor = \"blue\"\n", "and no script's title");
     tray.choose("Quit");
     assert!(wallpaper.ends().success());
+}
+
+#[test]
+#[ignore = "needs an X server and D-Bus"]
+fn a_typo_in_the_file_costs_one_line_and_shows_in_the_status_the_tray_and_its_panel() {
+    let screen = Screen::new("1480x720");
+    let (_bus, address) = screen.start_bus();
+    let tray = Tray::new(&address);
+    screen.home.write(FILE, "densty = 3\ncolor = 'blue'\nglow = 0\n");
+    let mut command = screen.program(PROGRAM, "wallpaper");
+    let _wallpaper = Running::start(command.env("DBUS_SESSION_BUS_ADDRESS", &address).stderr(Stdio::null()));
+    screen.shows("the good lines", EDGE, is_mostly(2));
+    assert_mentions(&screen.ask("status"), &["line 1", "densty"]);
+    eventually("the tray names it", || tray.mentions("densty"));
+    tray.choose("Settings…");
+    screen.run(&format!("xdotool windowmove {} 0 0", screen.window_id()));
+    screen.shows("the panel names it", panel::PANEL, panel::is_warning);
+
+    screen.home.write(FILE, "density = 3\n");
+    screen.shows("no warning", panel::PANEL, |frame| !panel::is_warning(frame));
+    screen.ask("quit --to window");
+    await_status(&mut screen.program(PROGRAM, "status --json"), "no problem", |status| {
+        status["problems"][0].is_null()
+    });
+    eventually("the tray is clear", || tray.mentions("Pause") && !tray.mentions("densty"));
 }
 
 struct LockScreen(Arc<Mutex<bool>>);

@@ -153,3 +153,44 @@ fn install_starts_it_now_and_at_login_and_uninstall_undoes_both() {
     screen.shows("the desktop as it was", FIRST, |frame| frame.light() == 0.0);
     assert!(!screen.home.path(ENTRY).exists());
 }
+
+#[test]
+#[ignore = "needs an X server"]
+fn an_install_that_cannot_finish_leaves_no_wallpaper_running() {
+    let screen = Screen::new("320x240");
+    screen.home.write(".config/autostart", "a file, where the folder should be");
+    let install = screen.program(PROGRAM, "wallpaper install").output().unwrap();
+    // This also ends it, if it was left.
+    let quit = screen.program(PROGRAM, "quit").output().unwrap();
+    assert_mentions(&failure(install), &["nothing was installed", "autostart"]);
+    assert_mentions(&failure(quit), &["no rain"]);
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn of_several_that_start_together_one_stays() {
+    let screen = Screen::new("320x240");
+    let mut started = [(); 3].map(|()| screen.start("wallpaper --glow 0"));
+    eventually("two have ended", || {
+        started.iter_mut().map(Running::is_running).filter(|&runs| runs).count() == 1
+    });
+    screen.shows_rain([0, 0, 320, 240]);
+    screen.ask("quit");
+    assert!(started.iter_mut().all(|wallpaper| wallpaper.ends().success()));
+}
+
+#[test]
+#[ignore = "needs an X server"]
+fn an_edit_to_the_file_during_start_up_is_applied() {
+    let screen = Screen::new("640x480");
+    screen.home.write(super::panel::FILE, "color = 'red'");
+    // A new wallpaper has read its file by the time that it waits for this lock.
+    let lock = screen.home.runtime().join(format!("matrix-rain-wallpaper-{}.lock", &screen.display[1..]));
+    let lock = std::fs::File::create(lock).unwrap();
+    lock.lock().unwrap();
+    let wallpaper = screen.start("wallpaper --glow 0");
+    eventually("it has begun to load", || wallpaper.status("Threads").is_some_and(|threads| threads > 2));
+    screen.home.write(super::panel::FILE, "color = 'blue'");
+    drop(lock);
+    screen.shows("blue", FIRST, is_mostly(2));
+}

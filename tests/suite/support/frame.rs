@@ -4,13 +4,21 @@ use std::time::Duration;
 
 use bevy::math::UVec2;
 use image::{DynamicImage, RgbImage, imageops};
-use matrix_rain::{app, content::Content, settings::Settings, surface::offscreen::Offscreen};
+use matrix_rain::{
+    app,
+    content::{Content, picture::decode_here},
+    settings::Settings,
+    surface::offscreen::Offscreen,
+};
 
 pub struct Renderer(pub Offscreen);
 
 impl Renderer {
     pub fn new(settings: &str, width: u32, height: u32) -> Self {
-        Self(app::offscreen(super::settings(settings), UVec2::new(width, height), 7, |_| {}).unwrap())
+        Self(
+            app::offscreen(super::settings(settings), decode_here, UVec2::new(width, height), 7, |_| {})
+                .unwrap(),
+        )
     }
 
     pub fn at(&mut self, seconds: f64) -> Frame {
@@ -28,7 +36,7 @@ impl Renderer {
     /// The frame at time 0 under other settings, without opening the GPU again.
     pub fn with(&mut self, settings: &str) -> Frame {
         let (world, settings) = (self.0.app.world_mut(), super::settings(settings));
-        world.resource_mut::<Content>().update(&settings).unwrap();
+        world.insert_resource(Content::new(&settings).unwrap());
         world.insert_resource(settings);
         // New pipelines compile on first use.
         self.at(0.0);

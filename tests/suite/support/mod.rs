@@ -2,6 +2,7 @@
 
 pub mod frame;
 pub mod generated;
+pub mod live;
 pub mod portrait;
 pub mod simulation;
 
@@ -42,6 +43,14 @@ impl Home {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, contents).unwrap();
         path
+    }
+
+    /// Puts a shell script in the folder `bin`, to stand in for a program.
+    #[cfg(unix)]
+    pub fn write_program(&self, name: &str, script: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        let path = self.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -85,7 +85,8 @@ pub fn start(
     mut notices: MessageWriter<Notice>,
 ) {
     let message = piped.0.clone().unwrap_or_else(|| settings.message.clone());
-    let settings = Settings { intro: 0.0, message, ..settings.clone() };
+    // The screen's frame rate is chosen for the screen.
+    let settings = Settings { intro: 0.0, fps: 0.0, message, ..settings.clone() };
     let size = match export.size {
         // Video needs even sides.
         Size::Window => (window.physical_size() / 2).max(UVec2::ONE) * 2,
@@ -100,7 +101,9 @@ pub fn start(
         let ((input, lifeline), courier) = (io::pipe()?, background.clone());
         let on_progress = move |done| _ = courier.deliver(move |world| note_progress(done, world));
         background.run(
-            move || render_child::run(&values, &out, &options, input, on_progress).map(|()| out),
+            move || {
+                render_child::run(&values, &out, &options, input, on_progress).map(|notices| (out, notices))
+            },
             finish,
         );
         export.running = Some(Running { done: 0.0, lifeline: Some(lifeline) });
@@ -121,12 +124,10 @@ fn plan(export: &Export, settings: &Settings, clock: &RainClock) -> Result<(Path
     }
     ensure!(
         !tells_time(settings),
-        "a title that tells the time cannot repeat; take out its clock, date or countdown"
+        "text that tells the time cannot repeat; take out its clock, date or countdown"
     );
-    // With a second to spare, since a loop is rounded to whole frames.
     let needed = Playlist::new(&Settings { clock: false, ..settings.clone() }, None).seconds();
-    let seconds =
-        if needed + 1.0 > export.seconds.into() { needed.ceil() + 1.0 } else { export.seconds.into() };
+    let seconds = needed.ceil().max(export.seconds.into());
     Ok((Library::Videos.new_path("mp4")?, vec!["--loop".into(), format!("--duration={seconds}")]))
 }
 
@@ -135,11 +136,14 @@ fn note_progress(done: f32, world: &mut World) {
     world.write_message(RequestRedraw);
 }
 
-fn finish(made: Result<PathBuf>, world: &mut World) {
+fn finish(made: Result<(PathBuf, Vec<String>)>, world: &mut World) {
     let mut export = world.resource_mut::<Export>();
     let is_cancelled = export.running.take().is_some_and(|running| running.lifeline.is_none());
     let notice = match made.context("not exported") {
-        Ok(path) => Notice::news(format!("Saved {}", export.made.insert(path).display())),
+        Ok((path, notices)) => {
+            let saved = format!("Saved {}", export.made.insert(path).display());
+            Notice::news([vec![saved], notices].concat().join("\n"))
+        }
         Err(_) if is_cancelled => Notice::news("The export was cancelled"),
         Err(error) => Notice::from_error(&error),
     };

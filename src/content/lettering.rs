@@ -1,0 +1,96 @@
+//! Loads all that comes from fonts, and notices what the user should be told about it.
+
+use super::{
+    Glyphs,
+    fonts::Fonts,
+    glyphs::name_characters,
+    lane::{Loaded, Overtaken, Remark},
+};
+use crate::settings::{
+    Settings,
+    countdown::Countdown,
+    glyph_set::GlyphSet,
+    text::{COUNTDOWN, placeholder_slip},
+    turns::Turn,
+};
+
+#[derive(Clone, PartialEq)]
+pub(super) struct LetteringWish {
+    pub glyphs: GlyphSet,
+    pub font: String,
+    /// A font that is asked for again may have changed.
+    pub font_turn: Turn,
+    pub title: String,
+    pub message: String,
+}
+
+/// Returns the slow work. New text builds on a copy of the `shown` glyphs, if their font and set still serve.
+pub(super) fn prepare(
+    wish: &LetteringWish,
+    shown: Option<&(LetteringWish, Loaded<Glyphs>)>,
+) -> impl FnOnce(&Overtaken) -> Loaded<Glyphs> + use<> {
+    let still_serves = |old: &LetteringWish| {
+        old.glyphs == wish.glyphs && old.font == wish.font && old.font_turn == wish.font_turn
+    };
+    let reusable = shown.filter(|(old, loaded)| still_serves(old) && loaded.failures.is_empty());
+    let reused = reusable.map(|(_, loaded)| loaded.value.clone());
+    let wish = wish.clone();
+    move |_| {
+        let mut failures = Vec::new();
+        let mut glyphs = reused.unwrap_or_else(|| load_glyphs(&wish, &mut failures));
+        glyphs.prepare_letters(wish.message.lines().chain(wish.title.lines()));
+        Loaded { warnings: warnings(&wish, &mut glyphs), value: glyphs, failures }
+    }
+}
+
+/// A font or a set that cannot be used costs only itself.
+fn load_glyphs(wish: &LetteringWish, failures: &mut Vec<Remark>) -> Glyphs {
+    let mut fonts = Fonts::new();
+    if let Err(cause) = fonts.choose(&wish.font) {
+        failures.push(Remark::new("font", format!("cannot use the font {}: {cause:#}", wish.font)));
+        fonts = Fonts::new();
+    }
+    let glyphs = Glyphs::new(&wish.glyphs, fonts.clone());
+    if glyphs.atlas.rain_tiles > 0 {
+        return glyphs;
+    }
+    let characters = name_characters(wish.glyphs.characters());
+    let cause = format!("no installed font can draw {characters}; set font to one that can");
+    failures.push(Remark::new("glyphs", cause));
+    Glyphs::new(&GlyphSet::default(), fonts)
+}
+
+fn warnings(wish: &LetteringWish, glyphs: &mut Glyphs) -> Vec<Remark> {
+    let mut warnings = Vec::new();
+    // Of a whole script or range, a font may well lack a few. Those that were typed would be missed.
+    let typed = wish.glyphs.typed_characters();
+    for (field, text) in [("glyphs", &typed), ("title", &wish.title), ("message", &wish.message)] {
+        let missing = glyphs.missing_from(text);
+        if !missing.is_empty() {
+            let characters = name_characters(&missing);
+            let warning = format!("no installed font can draw {characters}, so the rest is shown without");
+            warnings.push(Remark::new(field, warning));
+        }
+    }
+    let has_text = !wish.title.is_empty() || !wish.message.is_empty();
+    if glyphs.is_font_special && wish.glyphs == GlyphSet::default() && !has_text {
+        let advice = "this font has few of the usual glyphs; to rain its own, set glyphs = \"font\"";
+        warnings.push(Remark::new("font", advice));
+    }
+    warnings
+}
+
+/// What is probably not as the user meant it, whatever the fonts can draw.
+pub(super) fn slips_in(settings: &Settings) -> impl Iterator<Item = Remark> {
+    let has_no_end = settings.mentions(COUNTDOWN) && settings.countdown == Countdown::None;
+    let slips = [
+        ("glyphs", settings.glyphs.likely_slip()),
+        ("title", placeholder_slip(&settings.title)),
+        ("message", placeholder_slip(&settings.message)),
+        (
+            "countdown",
+            has_no_end.then(|| "{countdown} stays at 0:00 until countdown is set, as to 5m".into()),
+        ),
+    ];
+    slips.into_iter().filter_map(|(field, slip)| Some(Remark::new(field, slip?)))
+}

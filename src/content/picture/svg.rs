@@ -1,0 +1,103 @@
+//! Draws an SVG, plain or gzipped.
+
+use std::{borrow::Cow, io::Read, sync::Mutex};
+
+use anyhow::{Context, Result, bail, ensure};
+use image::RgbaImage;
+use resvg::{tiny_skia, usvg};
+
+use super::{
+    decode::{DETAIL, Decoded, NOT_A_PICTURE},
+    svg_colors,
+};
+
+pub(super) const MAX_BYTES: usize = 2 << 20;
+/// The parser and the renderer both recurse, and this many levels fit in an ordinary thread's stack.
+pub(super) const MAX_DEPTH: usize = 200;
+const MOST_NAMED_CHARACTERS: usize = 100;
+const STAND_IN_FAMILIES: [&str; 4] = ["Arial", "Liberation Sans", "Noto Sans", "DejaVu Sans"];
+
+pub fn decode(bytes: &[u8]) -> Result<Decoded> {
+    let bytes = unpacked(bytes)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(text.contains("<svg"), NOT_A_PICTURE);
+    ensure!(bytes.len() <= MAX_BYTES, "it is over an SVG's limit of 2 MiB");
+    let (tree, lacking) = parse(&svg_colors::made_plain(&text)?)?;
+
+    let scale = DETAIL as f32 / tree.size().width().max(tree.size().height());
+    let [width, height] = [tree.size().width(), tree.size().height()]
+        .map(|side| ((side * scale).round() as u32).clamp(1, DETAIL));
+    let mut pixmap = tiny_skia::Pixmap::new(width, height).context("it has no size")?;
+    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
+    Ok(Decoded {
+        image: RgbaImage::from_raw(width, height, pixmap.take()).context("it has no size")?,
+        lacking,
+    })
+}
+
+/// A gzipped one is unpacked only to just past the limit.
+fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    if !bytes.starts_with(b"\x1f\x8b") {
+        return Ok(bytes.into());
+    }
+    let mut unpacked = Vec::new();
+    let mut reader = flate2::read::GzDecoder::new(bytes).take(MAX_BYTES as u64 + 1);
+    reader.read_to_end(&mut unpacked).context("it is damaged or cut short")?;
+    Ok(unpacked.into())
+}
+
+/// Reads no file that the SVG names. Also returns words about the first image that is left out.
+fn parse(text: &str) -> Result<(usvg::Tree, Option<String>)> {
+    let lacking = Mutex::new(None);
+    let note = |words: String| {
+        if let Ok(mut lacking) = lacking.lock() {
+            lacking.get_or_insert(words);
+        }
+    };
+    let read_embedded = usvg::ImageHrefResolver::default_data_resolver();
+    let image_href = usvg::ImageHrefResolver {
+        resolve_data: Box::new(|kind, bytes, options, resolvers| {
+            let image = read_embedded(kind, bytes, options, resolvers);
+            if image.is_none() {
+                note(format!(
+                    "an image in it, of type {}, cannot be read; embed a PNG instead",
+                    shortened(kind)
+                ));
+            }
+            image
+        }),
+        resolve_string: Box::new(|link, _, _| {
+            note(format!("it links to {}, which is not read; embed that image in the SVG", shortened(link)));
+            None
+        }),
+    };
+    let fonts = usvg::FontdbResolver::new(installed_fonts);
+    // Through `use`, elements can nest more deeply than they are written.
+    let options = usvg::Options { max_depth: MAX_DEPTH as u32, ..Default::default() };
+    let parsed = usvg::Tree::from_str(text, &options, &usvg::Resolvers { image_href, font: &fonts });
+    let tree = match parsed {
+        Err(usvg::Error::ElementsLimitReached) => {
+            bail!(
+                "with what it reuses, it is over an SVG's limit of {MAX_DEPTH} levels or a million elements"
+            )
+        }
+        parsed => parsed.context("it is damaged")?,
+    };
+    Ok((tree, lacking.into_inner().unwrap_or_default()))
+}
+
+fn shortened(text: &str) -> String {
+    format!("{:?}", text.chars().take(MOST_NAMED_CHARACTERS).collect::<String>())
+}
+
+/// Text whose family is not installed is drawn in the serif one, so that has to be one which is.
+fn installed_fonts() -> usvg::fontdb::Database {
+    let mut fonts = usvg::fontdb::Database::new();
+    fonts.load_system_fonts();
+    let is_installed =
+        |name: &&str| fonts.faces().any(|face| face.families.iter().any(|(family, _)| family == name));
+    if let Some(family) = STAND_IN_FAMILIES.into_iter().find(is_installed) {
+        fonts.set_serif_family(family);
+    }
+    fonts
+}

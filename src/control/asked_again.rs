@@ -1,0 +1,45 @@
+//! Settings for which asking again means something, even with the same value.
+
+use bevy::prelude::*;
+
+use crate::{
+    rain::clock::RainClock,
+    settings::{Setting, Settings, layers::Layers, turns::Turn},
+    surface::window::WindowPlan,
+    writing::wall_clock::WallClock,
+};
+
+/// The latest turn that has been acted on. `None` before the first frame, which only starts what was asked for.
+#[derive(Resource, Default)]
+pub(super) struct LastAsked(Option<Turn>);
+
+/// Call this just before `settings` are put in force.
+pub(super) fn follow(settings: &Settings, world: &mut World) {
+    follow_countdown(settings, world);
+
+    let layers = world.resource::<Layers>();
+    let last = world.resource::<LastAsked>().0;
+    let was_asked = |field| last.is_some_and(|last| layers.turn_of(Setting::named(field)) > last);
+    let replays_intro = was_asked("intro") && settings.intro > 0.0;
+    // Any other change leaves the window as Alt+Enter or --size made it.
+    let moves_window = was_asked("windowed") || settings.windowed != world.resource::<Settings>().windowed;
+    let latest = layers.latest_turn();
+
+    world.resource_mut::<LastAsked>().0 = Some(latest);
+    if replays_intro {
+        world.resource_mut::<RainClock>().restart_intro(settings.intro);
+    }
+    if moves_window && let Some(mut plan) = world.get_resource_mut::<WindowPlan>() {
+        plan.is_windowed = settings.windowed;
+    }
+}
+
+fn follow_countdown(settings: &Settings, world: &mut World) {
+    let (layers, countdown) = (world.resource::<Layers>(), Setting::named("countdown"));
+    let undrafted = layers.without_draft();
+    let shown = (settings.countdown, layers.turn_of(countdown));
+    let behind_draft = (undrafted.resolve().countdown, undrafted.turn_of(countdown));
+    world.resource_scope(|world, mut wall_clock: Mut<WallClock>| {
+        wall_clock.run_countdowns(&[shown, behind_draft], world.resource());
+    });
+}
