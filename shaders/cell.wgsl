@@ -1,6 +1,6 @@
 // Where a cell is and what light it has. The layouts are those of src/render/instance.rs.
 #define_import_path matrix_rain::cell
-#import matrix_rain::look::{look, peak}
+#import matrix_rain::uniforms::{uniforms, peak}
 
 struct Column {
     origin: vec2f,
@@ -90,13 +90,13 @@ fn to_linear(srgb: vec3f) -> vec3f {
 
 // What `color` adds to the background's light at this brightness. It is negative for ink.
 fn light_of(color: vec3f, brightness: f32) -> vec3f {
-    return to_linear(mix(look.background, color, brightness)) - look.background_light;
+    return to_linear(mix(uniforms.background, color, brightness)) - uniforms.background_light;
 }
 
 fn along_palette(place: f32) -> vec3f {
-    let along = saturate(place) * f32(look.last_color);
-    let before = look.palette[u32(along)].rgb;
-    let after = look.palette[min(u32(along) + 1u, look.last_color)].rgb;
+    let along = saturate(place) * f32(uniforms.last_color);
+    let before = uniforms.palette[u32(along)].rgb;
+    let after = uniforms.palette[min(u32(along) + 1u, uniforms.last_color)].rgb;
     let between = mix(before, after, fract(along));
     // Between two hues, a plain mix is darker than either.
     return between * mix(peak(before), peak(after), fract(along)) / max(peak(between), 1e-6);
@@ -130,76 +130,76 @@ fn describe(instance: vec3u) -> Cell {
     let is_overlay = column.distance == 0.0;
     var cell: Cell;
 
-    var to_clip = look.world_to_clip;
-    var flip = look.flip;
+    var to_clip = uniforms.world_to_clip;
+    var flip = uniforms.flip;
     if is_overlay {
-        to_clip = look.overlay_to_clip;
+        to_clip = uniforms.overlay_to_clip;
         flip = vec2f(1.0);
     }
     let place = column.origin + vec2f(0.0, f32(row) * column.cell);
     cell.centre = to_clip * vec3f(place, select(column.distance, FOCAL_LENGTH, is_overlay));
     cell.right = to_clip[0] * column.cell;
     cell.down = to_clip[1] * column.cell;
-    cell.pixels = column.cell * look.focal_pixels / max(cell.centre.z, 0.1);
+    cell.pixels = column.cell * uniforms.focal_pixels / max(cell.centre.z, 0.1);
 
     let tiles = textureDimensions(atlas) / TILE_TEXELS;
     cell.uv = (vec2f(f32(tile % tiles.x), f32(tile / tiles.x)) + 0.5) / vec2f(tiles);
-    cell.uv_step = flip * vec2f(select(look.mirror, 1.0, is_letter), 1.0) / (TILE_SIDE * vec2f(tiles));
+    cell.uv_step = flip * vec2f(select(uniforms.mirror, 1.0, is_letter), 1.0) / (TILE_SIDE * vec2f(tiles));
 
     // Distance takes less from a head, so that it stands out at every depth.
     let dimming = select(column.dimming, pow(column.dimming, 0.3), kind == HEAD);
     cell.strength = fade * column.opacity * select(1.0, min(f32(row + 1) / (column.soft_rows + 1.0), 1.0), column.soft_rows > 0.0);
     var brightness = cell.strength * dimming;
     if kind == RAIN && !is_overlay {
-        brightness *= 1.0 - look.variation * chance(column.seed, bitcast<u32>(row));
+        brightness *= 1.0 - uniforms.variation * chance(column.seed, bitcast<u32>(row));
     }
 
     var tint = column.tint;
-    if look.color_by == BY_ACROSS {
-        tint = cell.centre.x / max(cell.centre.z, 0.1) * look.across.x + look.across.y;
-    } else if look.color_by == BY_BRIGHTNESS && look.last_color > 0u {
+    if uniforms.color_by == BY_ACROSS {
+        tint = cell.centre.x / max(cell.centre.z, 0.1) * uniforms.across.x + uniforms.across.y;
+    } else if uniforms.color_by == BY_BRIGHTNESS && uniforms.last_color > 0u {
         // The palette tells the upper levels apart, so they need not be dimmed.
         tint = brightness;
         brightness = min(brightness * 1.35, 1.0);
     }
     var color = along_palette(tint);
-    var paleness = look.bleach * pow(brightness, 4.0);
+    var paleness = uniforms.bleach * pow(brightness, 4.0);
     if is_letter {
-        let has_own_color = kind == TITLE && look.title_color.a > 0.0;
-        color = select(color, look.title_color.rgb, has_own_color);
-        paleness = mix(select(LETTER_PALENESS, 0.0, has_own_color || look.polarity < 0.0), 1.0, letter_heat);
+        let has_own_color = kind == TITLE && uniforms.title_color.a > 0.0;
+        color = select(color, uniforms.title_color.rgb, has_own_color);
+        paleness = mix(select(LETTER_PALENESS, 0.0, has_own_color || uniforms.polarity < 0.0), 1.0, letter_heat);
     }
-    cell.brightness = select(brightness * look.brightness, 0.0, kind == SHADE);
+    cell.brightness = select(brightness * uniforms.brightness, 0.0, kind == SHADE);
 
     // The glow has the rain's hue, whatever the cell's own.
     let own = light_of(color, cell.brightness);
-    var given_off = max(look.polarity * own, vec3f(0.0)) * f32(tile != BLANK_TILE);
+    var given_off = max(uniforms.polarity * own, vec3f(0.0)) * f32(tile != BLANK_TILE);
     // The glow of a pale color would look like smoke, so most of its white is left out.
     let vivid = given_off - 0.7 * min(given_off.r, min(given_off.g, given_off.b));
     given_off = vivid * peak(given_off) / max(peak(vivid), 1e-9);
     var heat = 1.0 + AFTERGLOW * exp(-max(column.fallen - f32(row) - 1.0, 0.0) * column.cooling);
     // Dim glyphs are many, and their glow together would be a haze.
     heat = mix(heat * brightness, HEAD_EMISSION, letter_heat);
-    cell.rim = light_of(mix(color, look.head_color, paleness), cell.brightness);
+    cell.rim = light_of(mix(color, uniforms.head_color, paleness), cell.brightness);
     cell.core = cell.rim;
-    cell.weight = select(look.weight, 0.0, is_letter);
+    cell.weight = select(uniforms.weight, 0.0, is_letter);
     cell.ink_reach = select(GLYPH_REACH, LETTER_REACH, is_letter);
     cell.is_shade = kind == SHADE;
     if kind == HEAD {
         // A dim white would be grey, so a dim head leans to the rain's hue.
         let fog = saturate(9.0 * column.blur * (1.0 - column.dimming));
-        let head = mix(color, look.head_color, smoothstep(-0.1, 0.95, dimming) * cell.strength * cell.strength * (1.0 - fog));
+        let head = mix(color, uniforms.head_color, smoothstep(-0.1, 0.95, dimming) * cell.strength * cell.strength * (1.0 - fog));
         let whiteness = smoothstep(0.6, 1.0, min(head.r, min(head.g, head.b)));
         let hot = mix(1.0, mix(COLORED_HEAD_LIGHT, HEAD_LIGHT, whiteness), pow(cell.brightness, 8.0));
         let plain = light_of(head, cell.brightness);
-        cell.core = plain * select(1.0, hot, look.polarity > 0.0);
+        cell.core = plain * select(1.0, hot, uniforms.polarity > 0.0);
         // Out of focus, a head is a white core inside a rim of the rain's color.
-        cell.rim = mix(plain, own * hot, saturate(look.polarity) * saturate(30.0 * column.blur));
+        cell.rim = mix(plain, own * hot, saturate(uniforms.polarity) * saturate(30.0 * column.blur));
         given_off = mix(given_off, vec3f(peak(given_off)), HEAD_PALENESS);
         cell.weight += HEAD_WEIGHT;
         heat = HEAD_EMISSION * mix(0.15, 1.0, column.dimming);
     }
-    cell.emission = given_off * select(1.0, heat * glow_boost(given_off), look.polarity > 0.0);
+    cell.emission = given_off * select(1.0, heat * glow_boost(given_off), uniforms.polarity > 0.0);
 
     // What is out of focus hides less.
     cell.backing = cell.strength * select(BACKING * saturate(1.0 - 6.0 * column.blur), SHADING, kind == SHADE);

@@ -1,5 +1,5 @@
 // The light that each glyph gives off, drawn small and soft in HDR, for Bevy's bloom to spread.
-#import matrix_rain::look::{look, bilinear}
+#import matrix_rain::uniforms::{uniforms, bilinear}
 #import matrix_rain::cell::{atlas, describe, corner_of, clip_position}
 
 // Lengths are in cells.
@@ -21,7 +21,7 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @location(0) instance: vec3u) -> Varyings {
     let cell = describe(instance);
-    let height = cell.pixels / look.glow_texel_pixels;
+    let height = cell.pixels / uniforms.glow_texel_pixels;
     let reach = max(TILE_REACH, 1.6 / height);
     let corner = corner_of(index);
     let shape = smoothstep(BLOB_HEIGHT, SHAPE_HEIGHT, height);

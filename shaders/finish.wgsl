@@ -1,6 +1,6 @@
 // Adds the glow to the HDR scene and brings it to the screen, through a tube's glass if asked.
 #import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
-#import matrix_rain::look::{look, bilinear, peak, to_display}
+#import matrix_rain::uniforms::{uniforms, bilinear, peak, to_display}
 
 @group(0) @binding(2) var scene: texture_2d<f32>;
 @group(0) @binding(3) var bloom: texture_2d<f32>;
@@ -21,7 +21,7 @@ fn dither(pixel: vec2f, color: vec3f) -> vec3f {
 fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
 #ifdef TUBE
     let centred = in.uv * 2.0 - 1.0;
-    let bent = centred * (1.0 + 0.14 * look.curvature * centred.yx * centred.yx);
+    let bent = centred * (1.0 + 0.14 * uniforms.curvature * centred.yx * centred.yx);
     let uv = bent * 0.5 + 0.5;
     let sharp = textureSampleLevel(scene, bilinear, uv, 0.0);
 #else
@@ -30,9 +30,9 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
 #endif
 
 #ifdef GLOW
-    var glow = look.glow * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb;
+    var glow = uniforms.glow * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb;
     glow *= saturate(1.0 - GLOW_FLOOR / max(peak(glow), 1e-9));
-    var color = to_display(sharp.rgb + look.polarity * glow);
+    var color = to_display(sharp.rgb + uniforms.polarity * glow);
     color += dither(in.position.xy, color) * saturate(peak(glow) * 4000.0);
 #else
     var color = to_display(sharp.rgb);
@@ -40,16 +40,16 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
 
 #ifdef TUBE
     // Whole pixels per line, on the unbent screen, cannot beat against the pixel grid.
-    let gap = 0.5 - 0.5 * cos(TAU * fract(floor(in.position.y) / look.scanline_period));
+    let gap = 0.5 - 0.5 * cos(TAU * fract(floor(in.position.y) / uniforms.scanline_period));
     let corner = smoothstep(0.25, 1.9, dot(centred, centred));
-    let inside = saturate((1.0 - abs(bent)) * look.size * 0.5 + 0.5);
+    let inside = saturate((1.0 - abs(bent)) * uniforms.size * 0.5 + 0.5);
     // Narrow gaps, since wide ones would dim the whole picture.
-    let shade = (1.0 - look.scanlines * gap * gap) * (1.0 - look.vignette * corner) * inside.x * inside.y;
-    color = mix(look.background_light, color, shade * shade);
+    let shade = (1.0 - uniforms.scanlines * gap * gap) * (1.0 - uniforms.vignette * corner) * inside.x * inside.y;
+    color = mix(uniforms.background_light, color, shade * shade);
 #endif
-    if look.veil.a > 0.0 {
-        let unveiled = 1.0 - look.veil.a;
-        color = mix(look.veil.rgb, color, unveiled * unveiled);
+    if uniforms.veil.a > 0.0 {
+        let unveiled = 1.0 - uniforms.veil.a;
+        color = mix(uniforms.veil.rgb, color, unveiled * unveiled);
     }
     return vec4f(color, min(sharp.a, 1.0));
 }

@@ -1,6 +1,6 @@
 // One quad for each glyph: ink from a distance field, over a soft backing that hides farther rain.
 // DIRECT draws into the surface with no HDR scene, and PLAIN is that with nothing out of focus.
-#import matrix_rain::look::{look, bilinear, peak}
+#import matrix_rain::uniforms::{uniforms, bilinear, peak}
 #import matrix_rain::cell::{atlas, describe, corner_of, clip_position, ink_distance}
 
 // Lengths are in cells.
@@ -52,7 +52,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) instance: vec3u) -> Va
     let sharpness = 1.0 / length(vec2f(1.0 / cell.pixels, 2.0 * min(cell.blur, 0.07)));
     out.edge = vec3f(sharpness, 0.5 + cell.weight * sharpness, smoothstep(SLIGHT_BLUR, FULL_BLUR, cell.blur));
 #ifdef HALO
-    out.halo = look.polarity * look.glow * 1.6 * cell.emission;
+    out.halo = uniforms.polarity * uniforms.glow * 1.6 * cell.emission;
 #endif
     return out;
 }
@@ -86,7 +86,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // Blending cannot take light away, so a halo of ink covers instead.
     hidden = min(hidden + max(peak(-halo), 0.0), 1.0);
 #endif
-    light += look.background_light * hidden;
+    light += uniforms.background_light * hidden;
 #ifndef PLAIN
 #ifdef DIRECT
     light /= max(peak(light), 1.0);

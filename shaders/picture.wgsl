@@ -1,5 +1,5 @@
 // The picture: a sheet of small glyphs, cut to its outline and lit in its colors. Pulses run down its columns.
-#import matrix_rain::look::{look, bilinear, peak}
+#import matrix_rain::uniforms::{uniforms, bilinear, peak}
 #import matrix_rain::cell::{atlas, along_palette, chance, corner_of, ink_distance, light_of, FOCAL_LENGTH, TILE_SIDE, TILE_TEXELS}
 
 @group(0) @binding(3) var picture: texture_2d<f32>;
@@ -25,72 +25,72 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = corner_of(index);
-    let point = look.overlay_to_clip * vec3f(look.sheet.xy + corner * look.sheet.zw / 2.0, FOCAL_LENGTH);
+    let point = uniforms.overlay_to_clip * vec3f(uniforms.sheet.xy + corner * uniforms.sheet.zw / 2.0, FOCAL_LENGTH);
     return Varyings(vec4f(point.xy, 0.0, point.z), corner * 0.5 + 0.5);
 }
 
 // The color of the glyphs, in sRGB.
 fn color_at(uv: vec2f, own: vec3f) -> vec3f {
-    let rain = along_palette(select(0.3, uv.x, look.last_color > 0u));
+    let rain = along_palette(select(0.3, uv.x, uniforms.last_color > 0u));
     let lightness = dot(own, vec3f(0.3, 0.59, 0.11));
-    if look.is_logo == 0u {
-        let shown = select(lightness, 1.0 - lightness, look.polarity < 0.0);
-        return select(own, mix(look.background, mix(rain, vec3f(1.0), max(look.polarity, 0.0) * pow(shown, 6.0) * 0.6), shown), look.tints_picture != 0u);
+    if uniforms.is_logo == 0u {
+        let shown = select(lightness, 1.0 - lightness, uniforms.polarity < 0.0);
+        return select(own, mix(uniforms.background, mix(rain, vec3f(1.0), max(uniforms.polarity, 0.0) * pow(shown, 6.0) * 0.6), shown), uniforms.tints_picture != 0u);
     }
     // A part that is lost against the background, such as black on black, takes the rain's color.
-    let contrast = select(peak(own), peak(1.0 - own), look.polarity < 0.0);
-    let lifted = select(own * max(0.8 / max(peak(own), 1e-3), 1.0), own, look.polarity < 0.0);
+    let contrast = select(peak(own), peak(1.0 - own), uniforms.polarity < 0.0);
+    let lifted = select(own * max(0.8 / max(peak(own), 1e-3), 1.0), own, uniforms.polarity < 0.0);
     let kept = mix(rain, lifted, smoothstep(0.16, 0.3, contrast));
     // In the rain's color, the parts still differ in lightness.
-    let tinted = mix(rain, mix(rain, select(vec3f(1.0), look.background, look.polarity < 0.0), 0.6), lightness * lightness);
-    return select(kept, tinted, look.tints_picture != 0u);
+    let tinted = mix(rain, mix(rain, select(vec3f(1.0), uniforms.background, uniforms.polarity < 0.0), 0.6), lightness * lightness);
+    return select(kept, tinted, uniforms.tints_picture != 0u);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let texels = vec2f(textureDimensions(picture));
-    let pixels_per_unit = look.focal_pixels / FOCAL_LENGTH;
+    let pixels_per_unit = uniforms.focal_pixels / FOCAL_LENGTH;
 #ifdef EMISSION
-    let texels_per_pixel = texels.x / (look.sheet.z * pixels_per_unit) * look.glow_texel_pixels;
+    let texels_per_pixel = texels.x / (uniforms.sheet.z * pixels_per_unit) * uniforms.glow_texel_pixels;
 #else
-    let texels_per_pixel = texels.x / (look.sheet.z * pixels_per_unit);
+    let texels_per_pixel = texels.x / (uniforms.sheet.z * pixels_per_unit);
 #endif
     let texel = textureSampleLevel(picture, bilinear, in.uv, max(log2(texels_per_pixel), 0.0));
     let nearby = textureSampleLevel(picture, bilinear, in.uv, log2(max(texels.x, texels.y) / SHADOW_TEXELS)).a;
     let from_edge = min(in.uv, 1.0 - in.uv) * texels / max(texels.x, texels.y);
     let shadow = 0.85 * smoothstep(0.0, 0.55, nearby) * smoothstep(0.0, 0.05, min(from_edge.x, from_edge.y));
 
-    let cell_size = CELL * clamp(max(look.sheet.z, look.sheet.w) / FEWEST_ROWS / CELL.y, 0.5, 1.0);
-    let grid = in.uv * look.sheet.zw / cell_size;
+    let cell_size = CELL * clamp(max(uniforms.sheet.z, uniforms.sheet.w) / FEWEST_ROWS / CELL.y, 0.5, 1.0);
+    let grid = in.uv * uniforms.sheet.zw / cell_size;
     let cell = vec2u(grid);
-    let rows = look.sheet.w / cell_size.y;
+    let rows = uniforms.sheet.w / cell_size.y;
     // Each column is written from the top, in its own time.
-    let behind_front = (look.sheet_written * 1.7 - 0.7 * chance(7u, cell.x)) * (rows + 6.0) - f32(cell.y) - 1.0;
-    let shown = step(0.0, behind_front) * look.sheet_brightness;
+    let behind_front = (uniforms.sheet_written * 1.7 - 0.7 * chance(7u, cell.x)) * (rows + 6.0) - f32(cell.y) - 1.0;
+    let shown = step(0.0, behind_front) * uniforms.sheet_brightness;
     // Whole laps for each turn of the phase, so that it wraps without a jump.
-    let laps = floor(look.sheet_laps * (0.6 + 0.8 * chance(11u, cell.x))) + 1.0;
-    let behind_pulse = floor(fract(look.sheet_phase * laps + chance(3u, cell.x) - f32(cell.y) / PULSE_SPACING) * PULSE_SPACING);
-    let pulse = max(exp(-behind_pulse / PULSE_LENGTH), exp(-max(behind_front, 0.0)) * step(look.sheet_written, 0.999));
+    let laps = floor(uniforms.sheet_laps * (0.6 + 0.8 * chance(11u, cell.x))) + 1.0;
+    let behind_pulse = floor(fract(uniforms.sheet_phase * laps + chance(3u, cell.x) - f32(cell.y) / PULSE_SPACING) * PULSE_SPACING);
+    let pulse = max(exp(-behind_pulse / PULSE_LENGTH), exp(-max(behind_front, 0.0)) * step(uniforms.sheet_written, 0.999));
     let color = color_at(in.uv, texel.rgb / max(texel.a, 1e-3));
-    let levels = select(PHOTO_LEVELS, LOGO_LEVELS, look.is_logo != 0u);
+    let levels = select(PHOTO_LEVELS, LOGO_LEVELS, uniforms.is_logo != 0u);
     let hidden = shown * max(texel.a, shadow);
 
 #ifdef EMISSION
-    let given_off = max(look.polarity * light_of(color, look.brightness), vec3f(0.0));
+    let given_off = max(uniforms.polarity * light_of(color, uniforms.brightness), vec3f(0.0));
     return vec4f(given_off * texel.a * shown * (0.1 + 0.35 * pulse * pulse), hidden * (2.0 - hidden));
 #else
     let cell_seed = cell.x * 4099u + cell.y;
-    let changes = u32(fract(look.sheet_phase + chance(5u, cell_seed)) * (look.sheet_laps + 1.0));
-    let tile = 1u + u32(chance(changes * 7919u, cell_seed) * f32(look.rain_tiles)) % look.rain_tiles;
+    let changes = u32(fract(uniforms.sheet_phase + chance(5u, cell_seed)) * (uniforms.sheet_laps + 1.0));
+    let tile = 1u + u32(chance(changes * 7919u, cell_seed) * f32(uniforms.rain_tiles)) % uniforms.rain_tiles;
     let tiles = textureDimensions(atlas) / TILE_TEXELS;
-    let in_cell = (fract(grid) - 0.5) * vec2f(look.mirror * cell_size.x / cell_size.y, 1.0) * 0.94;
+    let in_cell = (fract(grid) - 0.5) * vec2f(uniforms.mirror * cell_size.x / cell_size.y, 1.0) * 0.94;
     let uv = (vec2f(f32(tile % tiles.x), f32(tile / tiles.x)) + 0.5 + in_cell / TILE_SIDE) / vec2f(tiles);
     let ink = saturate((ink_distance(textureSampleLevel(atlas, bilinear, uv, 0.0).r) + 0.015) * cell_size.y * pixels_per_unit + 0.5);
 
     let lit = mix(levels.y * (0.88 + 0.12 * chance(9u, cell_seed)), 1.0, pulse);
-    let paled = mix(color, vec3f(1.0), max(look.polarity, 0.0) * 0.55 * pow(pulse, 6.0) * peak(color));
-    let light = mix(light_of(color, levels.x * look.brightness), light_of(paled, lit * look.brightness), ink);
+    let paled = mix(color, vec3f(1.0), max(uniforms.polarity, 0.0) * 0.55 * pow(pulse, 6.0) * peak(color));
+    let light = mix(light_of(color, levels.x * uniforms.brightness), light_of(paled, lit * uniforms.brightness), ink);
     let covered = hidden * (2.0 - hidden);
-    return vec4f(light * texel.a * shown * shown + look.background_light * covered, covered);
+    return vec4f(light * texel.a * shown * shown + uniforms.background_light * covered, covered);
 #endif
 }

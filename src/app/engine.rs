@@ -1,75 +1,84 @@
 //! The least of Bevy that draws the rain. Every mode starts from this app.
 
-use std::thread::{self, JoinHandle};
+use std::{
+    sync::Arc,
+    thread::{self, JoinHandle},
+};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use bevy::{
     a11y::AccessibilityPlugin,
     camera::CameraPlugin,
     core_pipeline::CorePipelinePlugin,
     diagnostic::{DiagnosticsPlugin, FrameCountPlugin},
     mesh::MeshPlugin,
-    post_process::bloom::BloomPlugin,
     prelude::*,
     render::RenderPlugin,
     time::TimePlugin,
     window::ExitCondition,
 };
+use jiff::ZonedDateTime;
 
+use super::DiskFiles;
 use crate::{
-    content::{
-        Content,
-        loader::{Loader, Wish},
-        picture::Decoder,
-    },
-    rain::RainPlugin,
-    render::{
-        RainRenderPlugin,
+    content::{Content, loader::Loader},
+    plugin::MatrixRainPlugin,
+    power::{
+        self, PowerSavingPlugin,
         gpu::{self, Needs, OpenGpu},
     },
     settings::Settings,
     surface::{self, offscreen::Offscreen},
-    writing::{self, wall_clock::WallClock},
+    writing::wall_clock::WallClock,
 };
 
-/// The rain with no display. `configure` may add plugins, or give the clock a period.
-/// It fails if anything that the settings name cannot be used.
-pub fn offscreen(
-    settings: Settings,
-    decoder: Decoder,
-    size: UVec2,
-    seed: u64,
-    configure: impl FnOnce(&mut App),
-) -> Result<Offscreen> {
-    // The two slow parts of starting up overlap.
-    let loading = start_loading(Wish::of(&settings), settings.clone(), decoder);
-    let gpu = gpu::open(Needs { preference: settings.gpu, presents: false, allows_software: true });
-    let (loader, content) = join(loading);
-    if let Some(failure) = loader.failures().next() {
-        bail!("{}", failure.text);
+/// A rain with no display.
+#[derive(Clone)]
+pub struct OffscreenRain {
+    pub settings: Settings,
+    /// In pixels.
+    pub size: UVec2,
+    pub seed: u64,
+    pub files: DiskFiles,
+    pub saves_power: bool,
+}
+
+impl OffscreenRain {
+    /// `configure` may add plugins, or give the clock a period.
+    /// It fails if anything that the settings name cannot be used.
+    pub fn start(self, configure: impl FnOnce(&mut App)) -> Result<Offscreen> {
+        let Self { settings, size, seed, files, saves_power } = self;
+        // The two slow parts of starting up overlap.
+        let wanted = settings.clone();
+        let loading = thread::spawn(move || {
+            let mut loader = Loader::new(Arc::new(files));
+            loader.load_all(&wanted).map(|content| (loader, content))
+        });
+        let gpu = gpu::open(Needs { preference: settings.gpu, presents: false, allows_software: true });
+        let (loader, content) = join(loading)?;
+        let has_particles = settings.particles;
+        let mut app = assemble(settings, loader, content, gpu?, saves_power);
+        app.insert_resource(WallClock::starting_at(ZonedDateTime::now()));
+        if has_particles {
+            power::add_particles(&mut app);
+        }
+        configure(&mut app);
+        Offscreen::new(app, size, seed)
     }
-    let mut app = assemble(settings, loader, content, gpu?);
-    configure(app.insert_resource(WallClock::simulated()));
-    Offscreen::new(app, size, seed)
 }
 
-pub(super) fn start_loading(
-    wish: Wish,
-    settings: Settings,
-    decoder: Decoder,
-) -> JoinHandle<(Loader, Content)> {
-    thread::spawn(move || {
-        let mut loader = Loader::new(decoder);
-        let content = loader.load_now(&wish, &settings);
-        (loader, content)
-    })
-}
-
+/// A panic on the other thread goes on as a panic on this one.
 pub(super) fn join<T>(thread: JoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-pub(super) fn assemble(settings: Settings, loader: Loader, content: Content, gpu: OpenGpu) -> App {
+pub(super) fn assemble(
+    settings: Settings,
+    loader: Loader,
+    content: Content,
+    gpu: OpenGpu,
+    saves_power: bool,
+) -> App {
     let mut app = App::new();
     app.insert_resource(settings)
         .insert_resource(loader)
@@ -94,8 +103,10 @@ pub(super) fn assemble(settings: Settings, loader: Loader, content: Content, gpu
             MeshPlugin,
             CameraPlugin,
             CorePipelinePlugin,
-            BloomPlugin,
         ))
-        .add_plugins((RainPlugin, writing::plugin, RainRenderPlugin, surface::plugin));
+        .add_plugins((MatrixRainPlugin { time_of_day: Some(ZonedDateTime::now) }, surface::plugin));
+    if saves_power {
+        app.add_plugins(PowerSavingPlugin);
+    }
     app
 }

@@ -4,20 +4,23 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    config::layers::Layers,
     control::Request,
     platform,
     rain::clock::RainClock,
-    settings::layers::Layers,
     surface::{views::FieldSupply, window::WindowPlan},
     ui,
-    writing::{playlist::PipedLine, wall_clock::WallClock},
+    writing::{
+        message_cycle::PipedLine,
+        wall_clock::{RunningCountdown, WallClock},
+    },
 };
 
 #[derive(Serialize, Deserialize)]
 pub struct Handover {
     layers: Layers,
     clock: RainClock,
-    wall_clock: WallClock,
+    countdowns: Vec<RunningCountdown>,
     fields: FieldSupply,
     windows: Option<WindowPlan>,
     /// These bring back whatever else was on show.
@@ -29,11 +32,11 @@ pub struct Handover {
 
 impl Handover {
     pub fn capture(world: &mut World, failures: u32, had_hardware: bool) -> Self {
-        let piped = world.resource::<PipedLine>().0.clone().map(Request::Spell);
+        let piped = world.resource::<PipedLine>().0.clone().map(Request::ShowPipedLine);
         Self {
             layers: world.resource::<Layers>().clone(),
             clock: world.resource::<RainClock>().clone(),
-            wall_clock: world.resource::<WallClock>().clone(),
+            countdowns: world.resource::<WallClock>().countdowns.clone(),
             fields: FieldSupply::capture(world),
             windows: WindowPlan::capture(world),
             requests: ui::requests_to_reopen(world).into_iter().chain(piped).collect(),
@@ -54,9 +57,11 @@ impl Handover {
 
     pub fn restore(self, world: &mut World) {
         world.insert_resource(self.clock);
-        world.insert_resource(self.wall_clock);
+        world.resource_mut::<WallClock>().countdowns = self.countdowns;
         world.insert_resource(self.fields);
-        self.windows.into_iter().for_each(|plan| world.insert_resource(plan));
+        if let Some(plan) = self.windows {
+            world.insert_resource(plan);
+        }
         world.write_message_batch(self.requests);
     }
 }

@@ -4,14 +4,17 @@ use std::{
     io::{self, IsTerminal},
     process::ExitCode,
     sync::Arc,
+    thread,
 };
 
 use anyhow::{Result, bail, ensure};
 use bevy::prelude::*;
 
-use super::{Launch, Mode, PanelUse, drill::DrillPlugin, engine, handover::Handover, keep_awake, recovery};
+use super::{
+    DiskFiles, Launch, Mode, PanelUse, drill::DrillPlugin, engine, handover::Handover, keep_awake, recovery,
+};
 use crate::{
-    content::{loader::Wish, picture::sandbox},
+    content::loader::{Loader, Wish},
     control::{
         self, Request,
         background::Background,
@@ -22,6 +25,7 @@ use crate::{
         remote::{RemotePlugin, Role, client},
     },
     platform::{self, Host, backdrop::Backdrop, sole_instance::SoleInstance, terminal::complain},
+    power,
     surface::{
         self, hosted,
         pacing::UnwatchedSoftware,
@@ -87,8 +91,12 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     // The slow parts of starting up overlap.
     let wanted = layers.resolve();
     let fonts = mode.scan_fonts();
-    let loading =
-        engine::start_loading(Wish::of_layers(&wanted, &layers, None), wanted.clone(), sandbox::decode);
+    let (wish, to_load) = (Wish::new(&wanted, |setting| layers.stamp_of(setting), None), wanted.clone());
+    let loading = thread::spawn(move || {
+        let mut loader = Loader::new(Arc::new(DiskFiles::Sandboxed));
+        let content = loader.load_now(&wish, &to_load);
+        (loader, content)
+    });
     let Some(gpu) = recovery::open_gpu(mode, wanted.gpu, handover.as_ref())? else {
         return Ok(ExitCode::SUCCESS);
     };
@@ -116,7 +124,8 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
 
     let opens_panel = matches!(mode, Mode::Settings(_));
     let is_windowed = !mode.is_unwatched() && (settings.windowed || size.is_some() || opens_panel);
-    let mut app = engine::assemble(settings, loader, content, gpu);
+    let mut app = engine::assemble(settings, loader, content, gpu, launch.saves_power);
+    power::add_frame_limiter(&mut app);
     app.insert_resource(layers)
         .insert_resource(FieldSupply::new(launch.seed))
         .add_plugins(surface::display_plugin);
@@ -163,14 +172,15 @@ impl Backend {
         match mode {
             Mode::Hosted(window) => hosted::attach(window).map(Self::Hosted),
             Mode::Wallpaper => platform::open_backdrop().map(Self::Wallpaper),
-            Mode::App | Mode::Settings(_) | Mode::Saver => platform::check_display().map(|()| Self::Windows),
+            Mode::Saver => platform::check_saver().map(|()| Self::Windows),
+            Mode::App | Mode::Settings(_) => platform::check_display().map(|()| Self::Windows),
         }
     }
 }
 
 fn add_mode_plugins(app: &mut App, mode: Mode, is_software: bool) {
     app.add_plugins((control::plugin, RemotePlugin(mode.role())));
-    add_interface(app, mode);
+    add_shared_plugins(app, mode);
     if is_software && mode.is_unwatched() {
         app.insert_resource(UnwatchedSoftware);
     }
@@ -185,7 +195,10 @@ fn add_mode_plugins(app: &mut App, mode: Mode, is_software: bool) {
     }
 }
 
-pub(super) fn add_interface(app: &mut App, mode: Mode) {
+/// Adds what a mode has both on a display and in the benchmark.
+pub(super) fn add_shared_plugins(app: &mut App, mode: Mode) {
+    power::add_particles(app);
+    power::allow_glow_reuse(app);
     if mode.is_unwatched() {
         app.insert_resource(Drifting);
     } else {

@@ -1,10 +1,12 @@
 //! Assembles the plugins that each mode gets, and carries a mode through a failure of the GPU.
 
+mod disk_files;
 mod drill;
 mod engine;
 mod handover;
 mod keep_awake;
 mod live;
+pub mod picture_sandbox;
 mod recovery;
 mod rehearsal;
 mod watcher;
@@ -16,14 +18,15 @@ use std::{
 
 use bevy::{math::UVec2, text::FontCx};
 
-pub use engine::offscreen;
+pub use disk_files::DiskFiles;
+pub use engine::OffscreenRain;
 pub use live::run;
 pub use rehearsal::rehearse;
 pub use watcher::watch_for_idleness;
 
-use crate::{control::remote::Role, platform::HostWindow, settings::layers::Layers};
+use crate::{config::layers::Layers, control::remote::Role, platform::HostWindow};
 
-/// A way of raining on a display. Exports have none: see [`offscreen`].
+/// A way of raining on a display. Exports have none: see [`OffscreenRain`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     App,
@@ -78,5 +81,6 @@ pub struct Launch {
     pub size: Option<UVec2>,
     /// Spells lines from standard input.
     pub reads_pipe: bool,
+    pub saves_power: bool,
     pub lose_gpu_every: Option<Duration>,
 }

@@ -16,11 +16,12 @@ use bevy::{prelude::*, render::renderer::RenderDevice, time::common_conditions::
 
 use super::{Mode, handover::Handover};
 use crate::{
+    config::layers::Layers,
     control::Request,
     platform::{self, terminal::report_fatal},
+    power::gpu::{self, Needs, OpenGpu},
     rain::clock::RainClock,
-    render::gpu::{self, Needs, OpenGpu},
-    settings::{choices::Gpu, layers::Layers},
+    settings::choices::Gpu,
 };
 
 /// Recovery is given up after this many failures with no healthy spell between them.

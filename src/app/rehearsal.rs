@@ -3,36 +3,28 @@
 use anyhow::Result;
 use bevy::prelude::*;
 
-use super::{Mode, engine, live};
+use super::{Mode, OffscreenRain, engine, live};
 use crate::{
-    content::picture::sandbox,
+    config::layers::Layers,
     control,
-    render::ReusesGlow,
-    settings::{Setting, Settings, layers::Layers, overrides::Overrides},
+    settings::{Setting, overrides::Overrides},
     surface::{offscreen::Offscreen, rest, waker::Waker, window::WindowPlan},
 };
 
-pub fn rehearse(
-    mode: Mode,
-    settings: Settings,
-    size: UVec2,
-    seed: u64,
-    configure: impl FnOnce(&mut App),
-) -> Result<Offscreen> {
-    let flags = Overrides::taken_from(&settings, |setting| setting != Setting::preset());
-    let settings = Layers::new(None, flags.clone()).resolve();
+pub fn rehearse(mode: Mode, rain: OffscreenRain, configure: impl FnOnce(&mut App)) -> Result<Offscreen> {
+    let flags = Overrides::taken_from(&rain.settings, |setting| setting != Setting::preset());
+    let layers = Layers::new(None, flags);
     let fonts = mode.scan_fonts();
-    engine::offscreen(settings, sandbox::decode, size, seed, |app| {
-        app.insert_resource(Layers::new(None, flags))
+    OffscreenRain { settings: layers.resolve(), ..rain }.start(|app| {
+        app.insert_resource(layers)
             .insert_resource(Waker::new(|| {}))
-            .insert_resource(ReusesGlow)
             .add_plugins((rest::plugin, control::plugin));
         if let Some(fonts) = fonts {
             app.insert_resource(engine::join(fonts))
                 .insert_resource(WindowPlan::new(false, None))
                 .add_plugins(bevy::input::InputPlugin);
         }
-        live::add_interface(app, mode);
+        live::add_shared_plugins(app, mode);
         configure(app);
     })
 }

@@ -4,6 +4,7 @@ use std::{
     io::{self, IsTerminal, Write},
     path::Path,
     process::ExitCode,
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -14,12 +15,12 @@ use bevy::{
 
 use super::{Cli, Command, ConfigCommand, RenderArgs, Setup, documents, flags, info, remote};
 use crate::{
-    app::{self, Launch, Mode},
-    content::{Content, picture::sandbox},
-    desktop,
+    app::{self, DiskFiles, Launch, Mode, OffscreenRain, picture_sandbox},
+    config::{looks::Looks, manual, save},
+    content::loader::Loader,
     export::{self, Job, bench},
+    install,
     platform::terminal::complain,
-    settings::{looks::Looks, manual, save},
 };
 
 pub fn run(cli: &Cli) -> Result<ExitCode> {
@@ -40,6 +41,7 @@ pub fn run(cli: &Cli) -> Result<ExitCode> {
             seed: cli.seed_or_random(),
             size,
             reads_pipe: cli.settings.reads_pipe,
+            saves_power: !cli.no_power_saving,
             lose_gpu_every,
         });
     }
@@ -52,31 +54,34 @@ pub fn run(cli: &Cli) -> Result<ExitCode> {
 /// Runs a command that needs no display, and returns what it prints.
 fn output_of(cli: &Cli) -> Result<String> {
     Ok(match &cli.command {
-        Some(Command::Render(render)) => export::render(job_of(render, cli), cli.scripted_settings()?)?,
+        Some(Command::Render(render)) => {
+            export::render(job_of(render, cli), cli.scripted_settings()?, !cli.no_power_saving)?
+        }
         &Some(Command::Bench { json, frames, wallpaper }) => {
             let mode = if wallpaper { Mode::Wallpaper } else { Mode::App };
-            let report = bench::run(
-                mode,
-                cli.scripted_settings()?,
-                cli.size_or_1080p(),
-                cli.seed.unwrap_or(1),
-                frames,
-            )?;
+            let rain = OffscreenRain {
+                settings: cli.scripted_settings()?,
+                size: cli.size_or_1080p(),
+                seed: cli.seed.unwrap_or(1),
+                files: DiskFiles::Sandboxed,
+                saves_power: !cli.no_power_saving,
+            };
+            let report = bench::run(mode, rain, frames)?;
             if json { report.to_json()? } else { report.to_string() }
         }
         Some(Command::Config { command }) => config(cli, *command)?,
         Some(Command::Screensaver { command: Some(Setup::Install), after }) => {
-            desktop::install_saver(installed_config(cli)?, *after)?
+            install::install_saver(installed_config(cli)?, *after)?
         }
-        Some(Command::Screensaver { command: Some(Setup::Uninstall), .. }) => desktop::uninstall_saver()?,
+        Some(Command::Screensaver { command: Some(Setup::Uninstall), .. }) => install::uninstall_saver()?,
         Some(Command::Screensaver { command: None, after: Some(wait) }) => {
             cli.layers().check_look()?;
             app::watch_for_idleness(*wait, &cli.saver_arguments()).map(|()| String::new())?
         }
         Some(Command::Wallpaper { command: Some(Setup::Install) }) => {
-            desktop::install_wallpaper(installed_config(cli)?)?
+            install::install_wallpaper(installed_config(cli)?)?
         }
-        Some(Command::Wallpaper { command: Some(Setup::Uninstall) }) => desktop::uninstall_wallpaper()?,
+        Some(Command::Wallpaper { command: Some(Setup::Uninstall) }) => install::uninstall_wallpaper()?,
         Some(Command::Remote(command)) => {
             cli.refuse_settings(|flags| {
                 format!(
@@ -85,7 +90,7 @@ fn output_of(cli: &Cli) -> Result<String> {
             })?;
             remote::run(command)?
         }
-        Some(Command::DecodePicture) => sandbox::serve().map(|()| String::new())?,
+        Some(Command::DecodePicture) => picture_sandbox::serve().map(|()| String::new())?,
         Some(Command::Licenses) => documents::LICENSES.into(),
         Some(Command::Info) => info::report(cli),
         Some(Command::Generate { document }) => documents::generate(*document)?,
@@ -127,8 +132,11 @@ fn config(cli: &Cli, command: ConfigCommand) -> Result<String> {
         ConfigCommand::Path => path.display().to_string(),
         ConfigCommand::Show => {
             let layers = cli.layers_with_file()?;
-            let (_, warnings) = Content::with_warnings(&layers.resolve(), sandbox::decode)?;
-            warnings.into_iter().for_each(complain);
+            let (settings, mut loader) = (layers.resolve(), Loader::new(Arc::new(DiskFiles::Sandboxed)));
+            loader.load_all(&settings)?;
+            for warning in loader.warnings(&settings) {
+                complain(warning.text);
+            }
             manual::commented_file(&layers)
         }
         ConfigCommand::Reset => match save::reset(&path)? {

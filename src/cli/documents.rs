@@ -5,7 +5,7 @@ use clap::{CommandFactory, ValueEnum};
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::{desktop::host_files, settings::manual};
+use crate::{config::manual, install::host_files};
 
 pub const LICENSES: &str = concat!(
     "Matrix Rain is under the MIT license or the Apache License 2.0, at your option.\n\n",

@@ -12,7 +12,7 @@ use winit::{
 use super::Cli;
 use crate::{
     platform,
-    render::gpu::{self, Needs, OpenGpu},
+    power::gpu::{self, Needs, OpenGpu},
 };
 
 pub fn report(cli: &Cli) -> String {

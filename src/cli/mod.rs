@@ -47,6 +47,9 @@ pub struct Cli {
     /// Draws inside another program's window, until that closes
     #[arg(long, value_name = "ID", value_parser = values::window_id)]
     window_id: Option<u64>,
+    /// Runs the whole engine in every frame; worth trying before you report a fault
+    #[arg(long, global = true)]
+    no_power_saving: bool,
     /// Rehearses a driver reset this often
     #[arg(long, hide = true, global = true, value_name = "SECONDS", value_parser = values::seconds)]
     pub lose_gpu_every: Option<Duration>,
@@ -109,7 +112,7 @@ pub enum Command {
     /// Prints a man page, shell completions or another file for packaging
     Generate { document: documents::Document },
     /// What the program runs to read a picture safely
-    #[command(hide = true, name = crate::content::picture::sandbox::COMMAND)]
+    #[command(hide = true, name = crate::app::picture_sandbox::COMMAND)]
     DecodePicture,
     /// What Windows' obsolete /a asks for
     #[command(hide = true)]

@@ -8,9 +8,10 @@ use bevy::math::UVec2;
 use super::{Cli, Command, values};
 use crate::{
     app::{Mode, PanelUse},
+    config::{file, layers::Layers},
     control::pipe,
     platform::HostWindow,
-    settings::{Settings, file, layers::Layers},
+    settings::Settings,
 };
 
 impl Cli {
@@ -79,6 +80,7 @@ impl Cli {
         let words = ["screensaver".into()]
             .into_iter()
             .chain(flags)
+            .chain(self.no_power_saving.then(|| "--no-power-saving".into()))
             .chain(self.seed.map(|seed| format!("--seed={seed}")));
         words
             .map(OsString::from)

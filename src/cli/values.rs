@@ -6,7 +6,7 @@ use bevy::math::UVec2;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use jiff::SignedDuration;
 
-use crate::settings::paths::expand_home;
+use crate::config::paths::expand_home;
 
 const LONGEST_SECONDS: f64 = 86_400.0;
 const NAMED_SIZES: [(&str, u32); 5] =

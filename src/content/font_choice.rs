@@ -91,7 +91,7 @@ pub(super) fn find_installed(name: &str, collection: &mut Collection) -> Result<
     });
     found.with_context(|| {
         let meant = did_you_mean(name, collection.family_names());
-        format!("there is no such file, and no such family is installed{meant}")
+        format!("there is no such file, and no such family is installed, unless as a bitmap font{meant}")
     })
 }
 

@@ -1,6 +1,6 @@
 //! Finds a font for each character: the user's, the built-in one, and only then those installed.
 
-use std::{collections::BTreeSet, path::Path, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::{Result, ensure};
 use parley::{
@@ -11,10 +11,10 @@ use parley::{
 use skrifa::{FontRef, MetadataProvider, Tag};
 
 use super::{
+    files::Files,
     font_choice::{self, BITMAP_ADVICE, Face},
     outline,
 };
-use crate::platform::files::read_limited;
 
 /// A subset of BIZ UDGothic Bold, made by `tools/make-font.py`.
 pub const BUILT_IN: &[u8] = include_bytes!("../../assets/fonts/RainCode-Bold.ttf");
@@ -36,7 +36,8 @@ pub struct Fonts {
     own: Option<String>,
     face: Face,
     built_in: Blob<u8>,
-    has_installed: bool,
+    /// The system's fonts may be used, and have not been loaded yet.
+    may_load_installed: bool,
     /// Families that were found for characters which the system's usual fallbacks lack.
     found: Vec<String>,
     /// Characters that no font can draw.
@@ -44,7 +45,7 @@ pub struct Fonts {
 }
 
 impl Fonts {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(files: &dyn Files) -> Self {
         let collection = Collection::new(CollectionOptions { system_fonts: false, shared: false });
         let mut fonts = Self {
             context: FontContext { collection, source_cache: Default::default() },
@@ -52,7 +53,7 @@ impl Fonts {
             own: None,
             face: Face::default(),
             built_in: Blob::new(Arc::new(BUILT_IN)),
-            has_installed: false,
+            may_load_installed: files.has_installed_fonts(),
             found: Vec::new(),
             missing: BTreeSet::new(),
         };
@@ -61,10 +62,10 @@ impl Fonts {
     }
 
     /// Puts the user's font first. `setting` is a file, an installed family, or nothing.
-    pub(super) fn choose(&mut self, setting: &str) -> Result<()> {
+    pub(super) fn choose(&mut self, setting: &str, files: &dyn Files) -> Result<()> {
         let family = match setting {
             "" => return Ok(()),
-            path if Path::new(path).is_absolute() => self.open_file(path)?,
+            path if files.is_file(path) => self.add_file(files.read(path, MAX_FONT_BYTES)?)?,
             name => {
                 self.load_installed();
                 let (family, face) = font_choice::find_installed(name, &mut self.context.collection)?;
@@ -164,8 +165,7 @@ impl Fonts {
     }
 
     /// Returns the family's name.
-    fn open_file(&mut self, path: &str) -> Result<String> {
-        let bytes = read_limited(path.as_ref(), MAX_FONT_BYTES)?;
+    fn add_file(&mut self, bytes: Vec<u8>) -> Result<String> {
         font_choice::refuse_unusable_format(&bytes)?;
         ensure!(self.register(Blob::from(bytes), FILE_FAMILY), "it is not a TrueType or OpenType font");
         Ok(FILE_FAMILY.into())
@@ -178,7 +178,8 @@ impl Fonts {
 
     /// This is slow, so it waits until some text needs it.
     fn load_installed(&mut self) {
-        if !std::mem::replace(&mut self.has_installed, true) {
+        if self.may_load_installed {
+            self.may_load_installed = false;
             self.context.collection.load_system_fonts();
         }
     }

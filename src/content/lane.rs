@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, TryRecvError};
 use crate::settings::Setting;
 
 /// Slow work, which may run on any thread and at any later time. Its result finds its own way back.
-pub type Job = Box<dyn FnOnce() + Send>;
+pub type LoadJob = Box<dyn FnOnce() + Send>;
 
 /// Tells a job that its result is no longer wanted, so that it may stop early.
 #[derive(Clone, Default)]
@@ -109,7 +109,7 @@ impl<W: Clone + PartialEq, T: Send + 'static> Lane<W, T> {
         &mut self,
         wishes: &[&W],
         prepare: impl FnOnce(&W, Option<&(W, Loaded<T>)>) -> Work,
-    ) -> Option<Job> {
+    ) -> Option<LoadJob> {
         self.ready.retain(|(loaded_for, _)| wishes.contains(&loaded_for));
         let next = wishes.iter().copied().find(|wish| self.lacks(wish));
         if let Some(running) = &self.running {

@@ -1,7 +1,10 @@
 //! Loads all that comes from fonts, and notices what the user should be told about it.
 
+use std::sync::Arc;
+
 use super::{
     Glyphs,
+    files::Files,
     fonts::Fonts,
     glyphs::name_characters,
     lane::{Loaded, Overtaken, Remark},
@@ -10,8 +13,8 @@ use crate::settings::{
     Settings,
     countdown::Countdown,
     glyph_set::GlyphSet,
+    stamps::Stamp,
     text::{COUNTDOWN, placeholder_slip},
-    turns::Turn,
 };
 
 #[derive(Clone, PartialEq)]
@@ -19,7 +22,7 @@ pub(super) struct LetteringWish {
     pub glyphs: GlyphSet,
     pub font: String,
     /// A font that is asked for again may have changed.
-    pub font_turn: Turn,
+    pub font_stamp: Stamp,
     pub title: String,
     pub message: String,
 }
@@ -28,27 +31,28 @@ pub(super) struct LetteringWish {
 pub(super) fn prepare(
     wish: &LetteringWish,
     shown: Option<&(LetteringWish, Loaded<Glyphs>)>,
+    files: Arc<dyn Files>,
 ) -> impl FnOnce(&Overtaken) -> Loaded<Glyphs> + use<> {
     let still_serves = |old: &LetteringWish| {
-        old.glyphs == wish.glyphs && old.font == wish.font && old.font_turn == wish.font_turn
+        old.glyphs == wish.glyphs && old.font == wish.font && old.font_stamp == wish.font_stamp
     };
     let reusable = shown.filter(|(old, loaded)| still_serves(old) && loaded.failures.is_empty());
     let reused = reusable.map(|(_, loaded)| loaded.value.clone());
     let wish = wish.clone();
     move |_| {
         let mut failures = Vec::new();
-        let mut glyphs = reused.unwrap_or_else(|| load_glyphs(&wish, &mut failures));
+        let mut glyphs = reused.unwrap_or_else(|| load_glyphs(&wish, &*files, &mut failures));
         glyphs.prepare_letters(wish.message.lines().chain(wish.title.lines()));
         Loaded { warnings: warnings(&wish, &mut glyphs), value: glyphs, failures }
     }
 }
 
 /// A font or a set that cannot be used costs only itself.
-fn load_glyphs(wish: &LetteringWish, failures: &mut Vec<Remark>) -> Glyphs {
-    let mut fonts = Fonts::new();
-    if let Err(cause) = fonts.choose(&wish.font) {
+fn load_glyphs(wish: &LetteringWish, files: &dyn Files, failures: &mut Vec<Remark>) -> Glyphs {
+    let mut fonts = Fonts::new(files);
+    if let Err(cause) = fonts.choose(&wish.font, files) {
         failures.push(Remark::new("font", format!("cannot use the font {}: {cause:#}", wish.font)));
-        fonts = Fonts::new();
+        fonts = Fonts::new(files);
     }
     let glyphs = Glyphs::new(&wish.glyphs, fonts.clone());
     if glyphs.atlas.rain_tiles > 0 {

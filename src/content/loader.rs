@@ -3,16 +3,20 @@
 //! It is told what is wished for, and hands out jobs. It starts no thread itself, so its owner may run them on
 //! another or at once.
 
-use bevy::prelude::Resource;
+use std::sync::Arc;
 
-pub use super::lane::{Job, Overtaken, Remark};
+use anyhow::{Result, bail};
+use bevy::prelude::{Mut, Resource};
+
+pub use super::lane::{LoadJob, Overtaken, Remark};
 use super::{
     Content, Glyphs,
+    files::Files,
     lane::{Lane, Loaded},
     lettering::{self, LetteringWish},
-    picture::{Decoder, PictureCuts},
+    picture::{Picture, PictureCuts},
 };
-use crate::settings::{Setting, Settings, layers::Layers, turns::Turn};
+use crate::settings::{Setting, Settings, stamps::Stamp};
 
 /// All that some settings need to have loaded.
 #[derive(Clone, PartialEq)]
@@ -21,35 +25,35 @@ pub struct Wish {
     picture: PictureWish,
 }
 
-/// A file that is asked for again may have changed, so its turn is part of the wish.
+/// A file that is asked for again may have changed, so its stamp is part of the wish.
 #[derive(Clone, PartialEq)]
 struct PictureWish {
     path: String,
-    turn: Turn,
+    stamp: Stamp,
 }
 
 impl Wish {
     pub fn of(settings: &Settings) -> Self {
-        Self::of_layers(settings, &Layers::default(), None)
+        Self::new(settings, |_| Stamp::default(), None)
     }
 
-    /// `settings` are what the `layers` resolve to. `piped` is a line that takes the message's place.
-    pub fn of_layers(settings: &Settings, layers: &Layers, piped: Option<&str>) -> Self {
-        let turn_of = |field, path: &str| match path {
-            "" => Turn::default(),
-            _ => layers.turn_of(Setting::named(field)),
+    /// `last_asked` tells when a setting was last asked for. `piped` is a line that takes the message's place.
+    pub fn new(settings: &Settings, last_asked: impl Fn(&Setting) -> Stamp, piped: Option<&str>) -> Self {
+        let stamp_of = |field, path: &str| match path {
+            "" => Stamp::default(),
+            _ => last_asked(Setting::named(field)),
         };
         Self {
             lettering: LetteringWish {
                 glyphs: settings.glyphs.clone(),
                 font: settings.font.clone(),
-                font_turn: turn_of("font", &settings.font),
+                font_stamp: stamp_of("font", &settings.font),
                 title: settings.title.clone(),
                 message: piped.unwrap_or(&settings.message).into(),
             },
             picture: PictureWish {
                 path: settings.picture.clone(),
-                turn: turn_of("picture", &settings.picture),
+                stamp: stamp_of("picture", &settings.picture),
             },
         }
     }
@@ -64,35 +68,61 @@ impl Wish {
 pub struct Loader {
     lettering: Lane<LetteringWish, Glyphs>,
     picture: Lane<PictureWish, Option<PictureCuts>>,
-    decoder: Decoder,
+    pub files: Arc<dyn Files>,
 }
 
 impl Loader {
-    pub fn new(decoder: Decoder) -> Self {
-        Self { lettering: Lane::new(), picture: Lane::new(), decoder }
+    pub fn new(files: Arc<dyn Files>) -> Self {
+        Self { lettering: Lane::new(), picture: Lane::new(), files }
     }
 
     /// Loads on this thread. Whatever cannot be used is left out, and is among the [`Self::failures`].
     pub fn load_now(&mut self, wish: &Wish, settings: &Settings) -> Content {
-        for job in self.pursue(std::slice::from_ref(wish)) {
-            job();
-        }
-        self.collect();
+        self.run_jobs_for(wish);
         let glyphs = self.show(wish).expect("a new loader has no job under way");
         Content { glyphs, picture: self.picture_for(settings) }
     }
 
+    /// The same, but it fails if anything cannot be used.
+    pub fn load_all(&mut self, settings: &Settings) -> Result<Content> {
+        let content = self.load_now(&Wish::of(settings), settings);
+        match self.failures().next() {
+            Some(failure) => bail!("{}", failure.text),
+            None => Ok(content),
+        }
+    }
+
+    /// Pursues one wish on this thread.
+    pub fn run_jobs_for(&mut self, wish: &Wish) {
+        for job in self.pursue(std::slice::from_ref(wish)) {
+            job();
+        }
+        self.collect();
+    }
+
+    /// Shows in `content` as much of the wish as is ready. Returns the `wanted` settings as they can be shown.
+    pub fn put_in_force(&mut self, wish: &Wish, wanted: Settings, mut content: Mut<Content>) -> Settings {
+        if let Some(glyphs) = self.show(wish) {
+            content.glyphs = glyphs;
+        }
+        let picture = self.picture_for(&wanted);
+        if content.picture.as_ref().map(Arc::as_ptr) != picture.as_ref().map(Arc::as_ptr) {
+            content.picture = picture;
+        }
+        self.as_shown(wanted)
+    }
+
     /// Works towards these wishes, the most urgent first, and drops all else that is not shown.
     #[must_use = "the jobs must be run"]
-    pub fn pursue(&mut self, wishes: &[Wish]) -> Vec<Job> {
+    pub fn pursue(&mut self, wishes: &[Wish]) -> Vec<LoadJob> {
         let lettering: Vec<_> = wishes.iter().map(|wish| &wish.lettering).collect();
         let pictures: Vec<_> = wishes.iter().map(|wish| &wish.picture).collect();
-        let decoder = self.decoder;
         let jobs = [
-            self.lettering.pursue(&lettering, lettering::prepare),
+            self.lettering
+                .pursue(&lettering, |wish, shown| lettering::prepare(wish, shown, self.files.clone())),
             self.picture.pursue(&pictures, |wish, _| {
-                let path = wish.path.clone();
-                move |overtaken: &Overtaken| load_picture(&path, decoder, overtaken)
+                let (path, files) = (wish.path.clone(), self.files.clone());
+                move |overtaken: &Overtaken| load_picture(&path, &*files, overtaken)
             }),
         ];
         jobs.into_iter().flatten().collect()
@@ -130,14 +160,14 @@ impl Loader {
     }
 
     /// Shows as much of the wish as is ready. Returns the glyphs if they are new.
-    pub fn show(&mut self, wish: &Wish) -> Option<Glyphs> {
+    fn show(&mut self, wish: &Wish) -> Option<Glyphs> {
         self.picture.show(&wish.picture);
         let is_new = self.lettering.show(&wish.lettering);
         self.lettering.shown().filter(|_| is_new).map(|(_, loaded)| loaded.value.clone())
     }
 
     /// The picture that is shown, cut out for these settings' background.
-    pub fn picture_for(&self, settings: &Settings) -> Option<std::sync::Arc<super::picture::Picture>> {
+    fn picture_for(&self, settings: &Settings) -> Option<Arc<Picture>> {
         let (_, loaded) = self.picture.shown()?;
         Some(loaded.value.as_ref()?.on(settings.background))
     }
@@ -168,12 +198,12 @@ impl Loader {
     }
 }
 
-fn load_picture(path: &str, decoder: Decoder, overtaken: &Overtaken) -> Loaded<Option<PictureCuts>> {
+fn load_picture(path: &str, files: &dyn Files, overtaken: &Overtaken) -> Loaded<Option<PictureCuts>> {
     let mut loaded = Loaded { value: None, failures: Vec::new(), warnings: Vec::new() };
     if path.is_empty() {
         return loaded;
     }
-    match PictureCuts::load(path, decoder, overtaken) {
+    match PictureCuts::load(path, files, overtaken) {
         Ok((cuts, lacking)) => {
             loaded.value = Some(cuts);
             loaded

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 
 use super::{ControlSystems, Request, load::Loading, notice::Notice};
 use crate::{
+    config::{change::Change, layers::Layers},
     content::loader::Loader,
     rain::clock::RainClock,
     render::ShowFadeTimes,
-    settings::{change::Change, layers::Layers},
     surface::window::WindowPlan,
 };
 
@@ -47,7 +47,7 @@ fn carry_out(
                 }
                 Err(error) => _ = notices.write(Notice::from_error(&error)),
             },
-            Request::Spell(line) => loading.piped_line = Some(line.clone()),
+            Request::ShowPipedLine(line) => loading.piped_line = Some(line.clone()),
             Request::TogglePause => clock.paused ^= true,
             Request::SetPaused(is_paused) => clock.paused = *is_paused,
             Request::ToggleFadeTimes => fade_times.0 ^= true,

@@ -3,15 +3,16 @@
 use bevy::prelude::*;
 
 use crate::{
+    config::layers::Layers,
     rain::clock::RainClock,
-    settings::{Setting, Settings, layers::Layers, turns::Turn},
+    settings::{Setting, Settings, stamps::Stamp},
     surface::window::WindowPlan,
     writing::wall_clock::WallClock,
 };
 
-/// The latest turn that has been acted on. `None` before the first frame, which only starts what was asked for.
+/// The latest stamp that has been acted on. `None` before the first frame, which only starts what was asked for.
 #[derive(Resource, Default)]
-pub(super) struct LastAsked(Option<Turn>);
+pub(super) struct LastAsked(Option<Stamp>);
 
 /// Call this just before `settings` are put in force.
 pub(super) fn follow(settings: &Settings, world: &mut World) {
@@ -19,11 +20,11 @@ pub(super) fn follow(settings: &Settings, world: &mut World) {
 
     let layers = world.resource::<Layers>();
     let last = world.resource::<LastAsked>().0;
-    let was_asked = |field| last.is_some_and(|last| layers.turn_of(Setting::named(field)) > last);
+    let was_asked = |field| last.is_some_and(|last| layers.stamp_of(Setting::named(field)) > last);
     let replays_intro = was_asked("intro") && settings.intro > 0.0;
     // Any other change leaves the window as Alt+Enter or --size made it.
     let moves_window = was_asked("windowed") || settings.windowed != world.resource::<Settings>().windowed;
-    let latest = layers.latest_turn();
+    let latest = layers.latest_stamp();
 
     world.resource_mut::<LastAsked>().0 = Some(latest);
     if replays_intro {
@@ -37,8 +38,8 @@ pub(super) fn follow(settings: &Settings, world: &mut World) {
 fn follow_countdown(settings: &Settings, world: &mut World) {
     let (layers, countdown) = (world.resource::<Layers>(), Setting::named("countdown"));
     let undrafted = layers.without_draft();
-    let shown = (settings.countdown, layers.turn_of(countdown));
-    let behind_draft = (undrafted.resolve().countdown, undrafted.turn_of(countdown));
+    let shown = (settings.countdown, layers.stamp_of(countdown));
+    let behind_draft = (undrafted.resolve().countdown, undrafted.stamp_of(countdown));
     world.resource_scope(|world, mut wall_clock: Mut<WallClock>| {
         wall_clock.run_countdowns(&[shown, behind_draft], world.resource());
     });

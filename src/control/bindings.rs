@@ -3,7 +3,7 @@
 use bevy::input::keyboard::{Key, KeyCode, KeyboardInput};
 
 use super::Request::{self, *};
-use crate::settings::{change::Change::*, choices::Preset};
+use crate::{config::change::Change::*, settings::choices::Preset};
 
 pub struct Binding {
     pub label: &'static str,

@@ -11,7 +11,7 @@ use bevy::{
 };
 
 use super::{Request, bindings};
-use crate::settings::change::Change;
+use crate::config::change::Change;
 
 pub struct InputPlugin;
 

@@ -9,7 +9,7 @@ pub mod dismiss;
 pub mod input;
 pub mod load;
 pub mod notice;
-pub mod orders;
+pub mod pending_sets;
 pub mod pipe;
 pub mod problems;
 pub mod reload;
@@ -19,7 +19,7 @@ pub mod tray;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{settings::change::Change, surface::SurfaceSystems};
+use crate::{config::change::Change, surface::SurfaceSystems};
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Request>()
@@ -46,7 +46,7 @@ pub enum ControlSystems {
 pub enum Request {
     Change(Change),
     /// Shows a line from a pipe, in place of the `message` setting. It is never saved.
-    Spell(String),
+    ShowPipedLine(String),
     TogglePause,
     SetPaused(bool),
     ToggleFullScreen,

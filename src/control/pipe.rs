@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use super::{Request, background::Background};
 use crate::{
     settings::text::{MAX_MESSAGE_CHARS, plain_lines},
-    writing::playlist::SWEEP_SECONDS,
+    writing::message_cycle::SWEEP_SECONDS,
 };
 
 /// The rest of a longer line is dropped.
@@ -41,7 +41,7 @@ fn follow_input(world: &World) {
         }
     });
     thread::spawn(move || {
-        while waiting.recv().is_ok_and(|line| background.request(Request::Spell(line))) {
+        while waiting.recv().is_ok_and(|line| background.request(Request::ShowPipedLine(line))) {
             thread::sleep(Duration::from_secs_f32(SWEEP_SECONDS) + LEAST_HOLD);
         }
     });

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::notice::Notice;
-use crate::{content::loader::Loader, settings::layers::Layers};
+use crate::{config::layers::Layers, content::loader::Loader};
 
 /// Mistakes in the settings file and in the look, and then whatever they name that cannot be used.
 #[derive(Resource, Default, PartialEq)]

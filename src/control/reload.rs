@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Request, background::Background};
-use crate::settings::{change::Change, looks::Looks};
+use crate::config::{change::Change, looks::Looks};
 
 /// Polling sees a file that is replaced, created late or on a network share, all alike.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);

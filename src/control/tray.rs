@@ -20,9 +20,10 @@ use tray_icon::{
 
 use super::{ControlSystems, Request, background::Background, problems::Problems};
 use crate::{
+    config::{change::Change, layers::Layers},
     platform::{self, terminal::complain},
     rain::clock::RainClock,
-    settings::{Setting, Settings, change::Change, layers::Layers, looks::LookName},
+    settings::{Setting, Settings, look_name::LookName},
 };
 
 const ICON: &[u8] = include_bytes!("../../assets/icon.png");

@@ -23,8 +23,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub use plan::Job;
 
 use crate::{
-    app,
-    content::{loader::Loader, picture::sandbox},
+    app::{DiskFiles, OffscreenRain},
+    content::loader::Loader,
     platform::{
         media::png_bytes,
         terminal::{complain, tell},
@@ -43,7 +43,7 @@ use workers::Feeder;
 const MOST_VIDEO_WORKERS: usize = 3;
 
 /// Returns what is to be printed.
-pub fn render(job: Job, settings: Settings) -> Result<String> {
+pub fn render(job: Job, settings: Settings, saves_power: bool) -> Result<String> {
     let plan = Plan::new(job, settings)?;
     if plan.job.supervised {
         interrupt::catch_end_of_input();
@@ -54,7 +54,14 @@ pub fn render(job: Job, settings: Settings) -> Result<String> {
     };
     Staging::check(&plan)?;
     let Job { size, seed, .. } = plan.job;
-    let mut offscreen = app::offscreen(plan.settings.clone(), sandbox::decode, size, seed, |app| {
+    let rain = OffscreenRain {
+        settings: plan.settings.clone(),
+        size,
+        seed,
+        files: DiskFiles::Sandboxed,
+        saves_power,
+    };
+    let mut offscreen = rain.start(|app| {
         app.world_mut().resource_mut::<RainClock>().period = plan.period();
         plan.outro.inspect(|&outro| _ = app.insert_resource(Outro(outro)));
         if plan.job.alpha {

@@ -13,7 +13,7 @@ use crate::{
     rain::streak::Ramp,
     settings::{Settings, frame_rate::FrameRate, paint::Solid},
     surface::offscreen::{USUAL_FPS, shrink_to_fit},
-    writing::{playlist::Playlist, wall_clock::tells_time},
+    writing::{message_cycle::MessageCycle, wall_clock::tells_time},
 };
 
 const SHORTEST_LOOP: f64 = 2.0;
@@ -132,7 +132,7 @@ impl Plan {
                 std::mem::take(&mut settings.particles)
                     .then_some("Particles cannot repeat, so the loop leaves them out."),
             );
-            let needed = Playlist::new(&settings, None).seconds();
+            let needed = MessageCycle::new(&settings, None).seconds();
             ensure!(
                 length >= needed,
                 "this loop is too short for its message; it needs --duration {} or more",

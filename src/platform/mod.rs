@@ -7,13 +7,18 @@ pub mod polled_flag;
 pub mod scratch;
 pub mod sole_instance;
 #[cfg_attr(windows, path = "windows/mod.rs")]
-#[cfg_attr(not(windows), path = "unix/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "linux/mod.rs")]
 mod system;
 pub mod terminal;
+#[cfg(unix)]
+mod unix;
 
 use std::{env, fs, io, path::Path, process::Command};
 
 pub use system::*;
+#[cfg(unix)]
+pub use unix::*;
 
 /// Names the file that carries a note from one process to the one that takes its place.
 const NOTE_VARIABLE: &str = "MATRIX_RAIN_HANDOVER";

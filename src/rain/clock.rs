@@ -31,12 +31,12 @@ pub struct RainClock {
     pub intro_start: f64,
     /// Oldest first. Totals are computed from these, not summed frame by frame, so they do not
     /// depend on the frame rate.
-    spells: Vec<Spell>,
+    intervals: Vec<Interval>,
 }
 
 /// A stretch of time in which no rate changed.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Spell {
+struct Interval {
     start: f64,
     totals: Totals,
     /// What each total gains in a second.
@@ -83,27 +83,27 @@ impl RainClock {
 
     /// The reading at a recent time, or at a future one if the settings hold.
     pub fn at(&self, seconds: f64) -> Moment {
-        let spell = self.last_spell(|spell| spell.start <= seconds);
-        let totals = spell.totals.after(seconds - spell.start, spell.rates);
+        let interval = self.last_interval(|interval| interval.start <= seconds);
+        let totals = interval.totals.after(seconds - interval.start, interval.rates);
         let faded_fall = self.totals_when(|totals| totals.fades, totals.fades - 1.0).fall;
         Moment { seconds, totals, faded_fall }
     }
 
     /// What each total gains in a second from now on.
     pub fn rates(&self) -> Totals {
-        self.last_spell(|_| true).rates
+        self.last_interval(|_| true).rates
     }
 
     /// All the totals at the time when one of them, which is always rising, was `value`.
     pub fn totals_when(&self, total: impl Fn(&Totals) -> f64, value: f64) -> Totals {
-        let spell = self.last_spell(|spell| total(&spell.totals) <= value);
-        spell.totals.after((value - total(&spell.totals)) / total(&spell.rates), spell.rates)
+        let interval = self.last_interval(|interval| total(&interval.totals) <= value);
+        interval.totals.after((value - total(&interval.totals)) / total(&interval.rates), interval.rates)
     }
 
     /// The fall total since which the rates have held, and the fades for each unit of fall since then.
     pub(super) fn fading_pace(&self) -> (f64, f64) {
-        let Spell { totals, rates, .. } = self.last_spell(|_| true);
-        (if self.spells.len() > 1 { totals.fall } else { f64::MIN }, rates.fades / rates.fall)
+        let Interval { totals, rates, .. } = self.last_interval(|_| true);
+        (if self.intervals.len() > 1 { totals.fall } else { f64::MIN }, rates.fades / rates.fall)
     }
 
     /// Plays an intro of this length from its start. Someone who has paused sees its end instead.
@@ -116,22 +116,25 @@ impl RainClock {
         (self.elapsed.as_secs_f64() / self.period.unwrap_or(COLOR_CYCLE_SECONDS)).fract() as f32
     }
 
-    /// The first spell stands for all earlier time.
-    fn last_spell(&self, has_begun: impl FnMut(&Spell) -> bool) -> Spell {
-        self.spells.get(self.spells.partition_point(has_begun).saturating_sub(1)).copied().unwrap_or_default()
+    /// The first interval stands for all earlier time.
+    fn last_interval(&self, has_begun: impl FnMut(&Interval) -> bool) -> Interval {
+        self.intervals
+            .get(self.intervals.partition_point(has_begun).saturating_sub(1))
+            .copied()
+            .unwrap_or_default()
     }
 
     fn set_rates(&mut self, rates: Totals) {
         let now = self.now();
         let forgotten =
-            self.spells.partition_point(|spell| spell.totals.fades < now.fades - FADES_REMEMBERED);
-        self.spells.drain(..forgotten.saturating_sub(1));
+            self.intervals.partition_point(|interval| interval.totals.fades < now.fades - FADES_REMEMBERED);
+        self.intervals.drain(..forgotten.saturating_sub(1));
         if rates != self.rates() {
-            // While paused, a spell lasts no time. The first must stay, for the time before it.
-            if self.spells.len() > 1 {
-                self.spells.pop_if(|spell| spell.start == now.seconds);
+            // While paused, an interval lasts no time. The first must stay, for the time before it.
+            if self.intervals.len() > 1 {
+                self.intervals.pop_if(|interval| interval.start == now.seconds);
             }
-            self.spells.push(Spell { start: now.seconds, totals: now.totals, rates });
+            self.intervals.push(Interval { start: now.seconds, totals: now.totals, rates });
         }
     }
 }
@@ -177,6 +180,6 @@ mod tests {
             clock.elapsed = Duration::from_secs(second);
             clock.set_rates(rates(1.0 + second as f64, 3.0));
         }
-        assert!(clock.spells.len() < 10);
+        assert!(clock.intervals.len() < 10);
     }
 }

@@ -11,7 +11,7 @@ use super::{
     trail::{Trail, step_heads},
     zoom::{Depth, Opacity},
 };
-use crate::settings::{Settings, looks::LookName};
+use crate::settings::{Settings, look_name::LookName};
 
 pub struct SpawnPlugin;
 

@@ -56,7 +56,7 @@ impl Trail {
         rows: &Range<i32>,
         has_head: bool,
         supply: &mut GlyphSupply,
-        cell_at: impl Fn(i32) -> Cell,
+        glyph_at: impl Fn(i32) -> GlyphBundle,
     ) {
         let moving = self.head.filter(|_| has_head && self.end_row < rows.end);
         if moving.is_some() {
@@ -65,8 +65,8 @@ impl Trail {
         }
         self.extend_to(rows, |row| {
             match moving.filter(|_| row == rows.end - 1).or_else(|| supply.spare.pop()) {
-                Some(entity) => supply.rewrite(entity, cell_at(row)),
-                None => supply.commands.spawn(cell_at(row)).id(),
+                Some(entity) => supply.rewrite(entity, glyph_at(row)),
+                None => supply.commands.spawn(glyph_at(row)).id(),
             }
         });
         let head = self.glyphs.back().copied().filter(|_| has_head);
@@ -98,7 +98,7 @@ fn despawn_glyphs(mut world: DeferredWorld, context: HookContext) {
     }
 }
 
-type Cell = (Glyph, NextMutation, Sequence, Fade);
+type GlyphBundle = (Glyph, NextMutation, Sequence, Fade);
 
 /// About as many glyphs come in a frame as go, and rewriting an entity costs far less than spawning one.
 #[derive(SystemParam)]
@@ -114,7 +114,7 @@ pub(super) struct GlyphSupply<'w, 's> {
 }
 
 impl GlyphSupply<'_, '_> {
-    fn rewrite(&mut self, entity: Entity, cell: Cell) -> Entity {
+    fn rewrite(&mut self, entity: Entity, cell: GlyphBundle) -> Entity {
         if let Ok((mut glyph, mut next, mut sequence, mut fade)) = self.cells.get_mut(entity) {
             (*glyph, *next, *sequence, *fade) = cell;
         }
@@ -130,7 +130,7 @@ pub(super) fn step_heads(
     mut advancing: Local<Vec<(Entity, Range<i32>, bool)>>,
 ) {
     let now = clock.now();
-    let cell_at = |streak: &Streak, row: i32, params: &Params| {
+    let glyph_at = |streak: &Streak, row: i32, params: &Params| {
         let (glyph, next, sequence) = glyph::new(streak, row, &now, params);
         (glyph, next, sequence, Fade::new(streak.fade_start(row, params)))
     };
@@ -142,7 +142,7 @@ pub(super) fn step_heads(
         if params.is_changed() {
             // The set of glyphs or the length of trails may be new.
             for (row, &glyph) in (trail.first_row()..).zip(&trail.glyphs) {
-                supply.rewrite(glyph, cell_at(streak, row, &params));
+                supply.rewrite(glyph, glyph_at(streak, row, &params));
             }
         }
         let has_head = !shown.is_empty() && shown.end == streak.head_row(&now) + 1;
@@ -154,7 +154,7 @@ pub(super) fn step_heads(
         if let Ok((_, streak, field, mut trail)) = streaks.get_mut(entity)
             && let Ok(params) = fields.get(field.0)
         {
-            trail.advance(&shown, has_head, &mut supply, |row| cell_at(streak, row, &params));
+            trail.advance(&shown, has_head, &mut supply, |row| glyph_at(streak, row, &params));
         }
     }
     let GlyphSupply { commands, spare, .. } = &mut supply;

@@ -10,7 +10,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Cells {
+pub struct Cells {
     /// By entity index, which Bevy reuses, so this stays small.
     glyphs: Vec<(Glyph, u16)>,
 }

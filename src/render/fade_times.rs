@@ -31,7 +31,7 @@ pub struct ShowFadeTimes(pub bool);
 
 /// One for each of [`CHARACTERS`], from this edition of the atlas.
 #[derive(Resource, Default)]
-pub(super) struct Digits(Vec<Option<Letter>>, u64);
+pub struct Digits(Vec<Option<Letter>>, u64);
 
 /// The ground that labels have taken.
 #[derive(Default)]
@@ -54,7 +54,13 @@ pub(super) fn is_near(depth: Depth) -> bool {
 
 impl Digits {
     /// The seconds of fade that `glyph` has left, written beside it, unless another label is there.
-    pub fn label(&self, glyph: Projected, seconds: f32, field: &Field, claims: &mut Claims) -> Vec<Cell> {
+    pub(super) fn label(
+        &self,
+        glyph: Projected,
+        seconds: f32,
+        field: &Field,
+        claims: &mut Claims,
+    ) -> Vec<Cell> {
         let em = (glyph.height * 0.5).min(LARGEST_DIGIT).max(SMALLEST_DIGIT_PIXELS / field.scale);
         let text = format!("{seconds:.1}");
         let start = glyph.centre + Vec2::X * glyph.height * 0.5;

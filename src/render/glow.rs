@@ -11,7 +11,7 @@ use bevy::{
 };
 
 use super::{
-    CameraOrder, GlowPasses, ViewSystems,
+    GlowPasses, ViewSystems,
     view::{Route, View, choose_routes},
 };
 use crate::{rain::field::Field, settings::Settings};
@@ -37,12 +37,14 @@ pub enum GlowTier {
     Halo,
 }
 
-/// On a display, a frame keeps the last glow while that is younger than [`Self::LONGEST`]. At 60 frames a
-/// second that halves its passes, which cost more than all the rest. An export makes it anew for each frame.
-#[derive(Resource)]
-pub struct ReusesGlow;
+/// While this is allowed, a frame keeps the last glow if that is younger than [`Self::LONGEST`]. At 60 frames
+/// a second that halves the glow's passes, which cost more than all the rest.
+#[derive(Resource, Default)]
+pub struct GlowReuse {
+    pub is_allowed: bool,
+}
 
-impl ReusesGlow {
+impl GlowReuse {
     pub(super) const LONGEST: Duration = Duration::from_millis(25);
 }
 
@@ -50,7 +52,8 @@ impl ReusesGlow {
 #[relationship(relationship_target = GlowCamera)]
 #[require(
     Camera {
-        order: CameraOrder::Glow as isize,
+        // Before the view's own camera, whatever order that has been given.
+        order: isize::MIN,
         output_mode: CameraOutputMode::Skip,
         clear_color: ClearColorConfig::None,
         ..default()
@@ -59,11 +62,11 @@ impl ReusesGlow {
     Projection,
     Msaa::Off
 )]
-pub(super) struct GlowOf(Entity);
+pub struct GlowOf(Entity);
 
 #[derive(Component)]
 #[relationship_target(relationship = GlowOf, linked_spawn)]
-pub(super) struct GlowCamera(Entity);
+pub struct GlowCamera(Entity);
 
 impl GlowCamera {
     pub fn entity(&self) -> Entity {

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 /// All that a streak's cells have in common. The GPU places and lights them from this.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Column {
+pub struct Column {
     /// Of row 0, in the world. With a `distance` of 0 it is in the field's units, and ignores the camera.
     pub origin: [f32; 2],
     pub distance: f32,
@@ -28,7 +28,7 @@ pub(super) struct Column {
 /// One quad.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Instance {
+pub struct Instance {
     pub column: u32,
     pub row: i16,
     pub tile: u16,

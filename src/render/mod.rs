@@ -7,32 +7,27 @@
 pub mod camera;
 mod cells;
 pub mod colors;
-pub mod detach;
-mod extract;
+pub mod extract;
 mod fade_times;
 mod glow;
-pub mod gpu;
 mod instance;
-mod late_plugin;
-mod look;
 mod occlusion;
 mod packing;
+#[cfg(feature = "particles")]
 mod particles;
 mod passes;
 mod pipelines;
 pub mod progress;
 mod scene_format;
-mod stale_view_targets;
-pub mod steady;
 mod texture;
+mod uniforms;
 mod upload;
 pub mod view;
-pub mod wind_down;
 
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
 pub use fade_times::ShowFadeTimes;
-pub use glow::{GlowTier, ReusesGlow};
+pub use glow::{GlowReuse, GlowTier};
 
 use crate::writing::WritingSystems;
 
@@ -49,9 +44,15 @@ impl Plugin for RainRenderPlugin {
                 extract::plugin,
                 texture::plugin,
             ))
-            .add_plugins((scene_format::plugin, pipelines::plugin, passes::plugin, progress::plugin))
-            // In this order, so that Hanabi never finds a steady frame's schedules in place of the engine's.
-            .add_plugins((stale_view_targets::plugin, particles::plugin, steady::plugin));
+            .add_plugins((scene_format::plugin, pipelines::plugin, passes::plugin, progress::plugin));
+    }
+
+    /// Not in `build`, so that Hanabi may be added before this plugin or after it.
+    #[cfg(feature = "particles")]
+    fn finish(&self, app: &mut App) {
+        if app.is_plugin_added::<bevy_hanabi::HanabiPlugin>() {
+            particles::add_systems(app);
+        }
     }
 }
 
@@ -68,17 +69,10 @@ pub struct Transparent;
 #[derive(Resource)]
 pub struct WarmingUp;
 
-/// The order in which cameras draw.
-pub enum CameraOrder {
-    Glow,
-    Scene,
-    Ui,
-}
-
 /// What a view's camera runs.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct ScenePasses;
+pub struct ScenePasses;
 
 /// What its glow camera runs.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct GlowPasses;
+pub struct GlowPasses;

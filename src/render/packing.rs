@@ -44,7 +44,7 @@ const FIRST_GLYPH: u16 = BLANK_TILE + 1;
 type StreakParts<'a> = (&'a Streak, &'a Depth, &'a Opacity, &'a Trail);
 
 #[derive(SystemParam)]
-pub(super) struct Rain<'w, 's> {
+pub struct Rain<'w, 's> {
     pub fields: Query<'w, 's, (&'static Field, &'static Params, &'static Writing)>,
     streaks: Query<'w, 's, (&'static StreakOf, StreakParts<'static>)>,
     heads: Query<'w, 's, (), With<Head>>,
@@ -59,14 +59,14 @@ pub(super) struct Rain<'w, 's> {
     digits: Res<'w, Digits>,
 }
 
-pub(super) struct Lists<'a> {
+pub struct Lists<'a> {
     pub columns: &'a mut Vec<Column>,
     pub instances: &'a mut Vec<Instance>,
 }
 
 /// Where the parts of a field's instances start and end, from back to front.
 #[derive(Clone, Copy)]
-pub(super) struct Layers {
+pub struct Sections {
     pub start: u32,
     /// From here they go over the particles.
     pub near: u32,
@@ -116,10 +116,10 @@ impl Lists<'_> {
 }
 
 impl Rain<'_, '_> {
-    pub fn pack(&self, entity: Entity, lists: &mut Lists) -> Layers {
+    pub fn pack(&self, entity: Entity, lists: &mut Lists) -> Sections {
         let start = lists.count();
         let Ok((field, params, writing)) = self.fields.get(entity) else {
-            return Layers { start, near: start, writing: start, letters: start, end: start };
+            return Sections { start, near: start, writing: start, letters: start, end: start };
         };
         // Depths are not negative, so their bits sort as they do. The seed settles a tie alike in every process.
         let back_to_front = |(streak, depth, ..): StreakParts| {
@@ -170,7 +170,7 @@ impl Rain<'_, '_> {
                 label.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));
             }
         }
-        Layers { start, near, writing: first_written, letters, end: lists.count() }
+        Sections { start, near, writing: first_written, letters, end: lists.count() }
     }
 
     /// In an intro or an outro only some `rows` show, and the last of them leads.

@@ -19,9 +19,9 @@ use bevy::{
 use super::{
     GlowPasses, ScenePasses,
     extract::{FrameData, ViewData},
-    look::Look,
-    pipelines::{LayerPipelines, Pipelines, ViewPipelines},
+    pipelines::{DrawPipelines, Pipelines, ViewPipelines},
     texture::Textures,
+    uniforms::Uniforms,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -57,16 +57,16 @@ fn draw_glyphs(painter: Painter, mut recorder: Recorder) -> Option<()> {
     let (view, scene, pipelines) = painter.view()?;
     let mut target = if view.route.is_direct() { output_of(scene)? } else { scene.get_color_attachment() };
     target.ops.load = LoadOp::Clear(view.background.into());
-    let (layers, is_last) = (view.layers, !view.route.particles);
-    let rain = layers.start..if is_last { layers.writing } else { layers.near };
-    painter.layer_pass(&mut recorder, "glyphs", pipelines.scene, target, rain, is_last)?;
+    let (sections, is_last) = (view.sections, !view.route.particles);
+    let rain = sections.start..if is_last { sections.writing } else { sections.near };
+    painter.glyph_pass(&mut recorder, "glyphs", pipelines.scene, target, rain, is_last)?;
     is_last.then(|| finish(&painter, &mut recorder))?
 }
 
 fn draw_near_glyphs(painter: Painter, mut recorder: Recorder) -> Option<()> {
     let (view, scene, pipelines) = painter.view()?;
-    let near = view.layers.near..view.layers.writing;
-    painter.layer_pass(
+    let near = view.sections.near..view.sections.writing;
+    painter.glyph_pass(
         &mut recorder,
         "near_glyphs",
         pipelines.scene,
@@ -81,8 +81,8 @@ fn draw_emission(painter: Painter, mut recorder: Recorder) -> Option<()> {
     let (view, _, pipelines) = painter.view()?;
     let mut target = painter.targets.get(view.glow_camera?).ok()?.get_color_attachment();
     target.ops.load = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-    let rain = view.layers.start..view.layers.writing;
-    painter.layer_pass(&mut recorder, "emission", pipelines.emission?, target, rain, true)
+    let rain = view.sections.start..view.sections.writing;
+    painter.glyph_pass(&mut recorder, "emission", pipelines.emission?, target, rain, true)
 }
 
 fn finish(painter: &Painter, recorder: &mut Recorder) -> Option<()> {
@@ -126,24 +126,24 @@ impl Painter<'_, '_> {
     }
 
     /// Draws some of the `rain` and, if that is the last of it, the picture and the writing over it.
-    fn layer_pass(
+    fn glyph_pass(
         &self,
         recorder: &mut Recorder,
         label: &'static str,
-        pipelines: LayerPipelines,
+        pipelines: DrawPipelines,
         target: RenderPassColorAttachment,
         rain: Range<u32>,
         is_last: bool,
     ) -> Option<()> {
         let (atlas, buffer) = (self.textures.atlas.as_ref()?, self.frame.upload.buffer.as_ref()?);
-        let layers = self.view()?.0.layers;
+        let sections = self.view()?.0.sections;
         self.pass(recorder, label, target, [atlas, self.textures.picture.as_ref().unwrap_or(atlas)], |pass| {
             pass.set_vertex_buffer(0, *buffer.slice(self.frame.upload.instances_offset()..));
             self.draw(pass, pipelines.rain, 0..4, rain);
             if is_last {
-                self.draw(pass, pipelines.writing, 0..4, layers.writing..layers.letters);
+                self.draw(pass, pipelines.writing, 0..4, sections.writing..sections.letters);
                 pipelines.picture.inspect(|&picture| self.draw(pass, picture, 0..4, 0..1));
-                self.draw(pass, pipelines.writing, 0..4, layers.letters..layers.end);
+                self.draw(pass, pipelines.writing, 0..4, sections.letters..sections.end);
             }
         })
     }
@@ -175,10 +175,11 @@ impl Painter<'_, '_> {
         let kept = &mut bind_groups.0;
         kept.retain(|other| other.0 != owner || other.1 == sources);
         if !kept.iter().any(|other| other.0 == owner) {
-            let look = BufferBinding { buffer, offset: view.look_offset, size: Some(Look::min_size()) };
+            let uniforms =
+                BufferBinding { buffer, offset: view.uniforms_offset, size: Some(Uniforms::min_size()) };
             let columns = BufferBinding { buffer, offset: self.frame.upload.columns_offset(), size: None };
             let bindings =
-                BindGroupEntries::sequential((look, &self.pipelines.sampler, first, second, columns));
+                BindGroupEntries::sequential((uniforms, &self.pipelines.sampler, first, second, columns));
             let layout = self.cache.get_bind_group_layout(&self.pipelines.layout);
             kept.push((owner, sources, context.render_device().create_bind_group(label, &layout, &bindings)));
         }

@@ -17,12 +17,12 @@ use bevy::{
 
 use super::{
     extract::{FrameData, ViewData},
-    look::Look,
+    uniforms::Uniforms,
 };
 
 const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 const SHADERS: [(&str, &str); 6] = [
-    ("look.wgsl", include_str!("../../shaders/look.wgsl")),
+    ("uniforms.wgsl", include_str!("../../shaders/uniforms.wgsl")),
     ("cell.wgsl", include_str!("../../shaders/cell.wgsl")),
     ("glyph.wgsl", include_str!("../../shaders/glyph.wgsl")),
     ("emission.wgsl", include_str!("../../shaders/emission.wgsl")),
@@ -53,7 +53,7 @@ pub(super) enum Pass {
 
 #[derive(Resource)]
 pub(super) struct Pipelines {
-    /// Every pass binds the look, a sampler, two textures and the columns.
+    /// Every pass binds the uniforms, a sampler, two textures and the columns.
     pub layout: BindGroupLayoutDescriptor,
     pub sampler: Sampler,
     shaders: Shaders,
@@ -64,7 +64,7 @@ impl FromWorld for Pipelines {
     fn from_world(world: &mut World) -> Self {
         let texture = texture_2d(TextureSampleType::Float { filterable: true });
         let bindings = (
-            uniform_buffer::<Look>(false),
+            uniform_buffer::<Uniforms>(false),
             sampler(SamplerBindingType::Filtering),
             texture,
             texture,
@@ -142,14 +142,14 @@ impl SpecializedRenderPipeline for Pipelines {
 
 /// On a view's camera.
 #[derive(Component)]
-pub(super) struct ViewPipelines {
-    pub scene: LayerPipelines,
-    pub emission: Option<LayerPipelines>,
+pub struct ViewPipelines {
+    pub scene: DrawPipelines,
+    pub emission: Option<DrawPipelines>,
     pub finish: Option<CachedRenderPipelineId>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct LayerPipelines {
+pub struct DrawPipelines {
     pub rain: CachedRenderPipelineId,
     pub picture: Option<CachedRenderPipelineId>,
     pub writing: CachedRenderPipelineId,
@@ -157,9 +157,9 @@ pub(super) struct LayerPipelines {
 
 impl ViewPipelines {
     pub fn all(&self) -> impl Iterator<Item = CachedRenderPipelineId> {
-        let layers = [Some(self.scene), self.emission].into_iter().flatten();
-        layers
-            .flat_map(|layers| [Some(layers.rain), layers.picture, Some(layers.writing)])
+        let sections = [Some(self.scene), self.emission].into_iter().flatten();
+        sections
+            .flat_map(|sections| [Some(sections.rain), sections.picture, Some(sections.writing)])
             .chain([self.finish])
             .flatten()
     }
@@ -184,13 +184,13 @@ fn prepare_pipelines(
             direct: route.is_direct(),
             writes_alpha,
         };
-        let scene = LayerPipelines {
+        let scene = DrawPipelines {
             // Where the alpha starts clear, it is kept for what backs the writing.
             rain: variant(glyphs(background.is_fully_opaque()), canvas),
             picture: has_picture.then(|| variant(Pass::Picture { emission: false }, canvas)),
             writing: variant(glyphs(true), canvas),
         };
-        let emission = route.bloom.then(|| LayerPipelines {
+        let emission = route.bloom.then(|| DrawPipelines {
             rain: variant(Pass::Emission, HDR_FORMAT),
             picture: has_picture.then(|| variant(Pass::Picture { emission: true }, HDR_FORMAT)),
             writing: variant(Pass::Emission, HDR_FORMAT),

@@ -37,7 +37,7 @@ impl Progress {
     }
 }
 
-pub(super) fn count_complete_frames(
+pub fn count_complete_frames(
     progress: Res<Progress>,
     frame: Res<FrameData>,
     drawn: Query<(&ViewTarget, &ViewPipelines)>,

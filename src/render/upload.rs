@@ -1,4 +1,4 @@
-//! One buffer holds a frame's looks, columns and instances, since each write to the GPU has a cost of its own.
+//! One buffer holds a frame's uniforms, columns and instances, since each write to the GPU has a cost of its own.
 
 use bevy::render::{
     render_resource::{Buffer, BufferDescriptor, BufferSize, BufferUsages, encase},
@@ -7,15 +7,15 @@ use bevy::render::{
 
 use super::{
     instance::{Column, Instance},
-    look::Look,
+    uniforms::Uniforms,
 };
 
 /// What a binding's offset has to be a multiple of, on any GPU.
 const ALIGNMENT: usize = 256;
 
 #[derive(Default)]
-pub(super) struct Upload {
-    looks: Vec<u8>,
+pub struct Upload {
+    uniforms: Vec<u8>,
     pub columns: Vec<Column>,
     pub instances: Vec<Instance>,
     /// It lasts from frame to frame, and only ever grows.
@@ -24,23 +24,23 @@ pub(super) struct Upload {
 
 impl Upload {
     pub fn clear(&mut self) {
-        self.looks.clear();
+        self.uniforms.clear();
         self.columns.clear();
         self.instances.clear();
     }
 
     /// Returns its offset.
-    pub fn push_look(&mut self, look: &Look) -> u64 {
-        let offset = self.looks.len();
+    pub fn push_uniforms(&mut self, uniforms: &Uniforms) -> u64 {
+        let offset = self.uniforms.len();
         let mut bytes = encase::UniformBuffer::new(Vec::<u8>::new());
-        bytes.write(look).expect("a Vec takes any size");
-        self.looks.extend(bytes.into_inner());
-        self.looks.resize(self.looks.len().next_multiple_of(ALIGNMENT), 0);
+        bytes.write(uniforms).expect("a Vec takes any size");
+        self.uniforms.extend(bytes.into_inner());
+        self.uniforms.resize(self.uniforms.len().next_multiple_of(ALIGNMENT), 0);
         offset as u64
     }
 
     pub fn columns_offset(&self) -> u64 {
-        self.looks.len() as u64
+        self.uniforms.len() as u64
     }
 
     pub fn instances_offset(&self) -> u64 {
@@ -49,7 +49,7 @@ impl Upload {
 
     pub fn write(&mut self, device: &RenderDevice, queue: &RenderQueue) {
         let parts: [&[u8]; 3] =
-            [&self.looks, bytemuck::cast_slice(&self.columns), bytemuck::cast_slice(&self.instances)];
+            [&self.uniforms, bytemuck::cast_slice(&self.columns), bytemuck::cast_slice(&self.instances)];
         let Some(size) = BufferSize::new(parts.iter().map(|part| part.len() as u64).sum()) else { return };
         // No binding may be empty, though its list is.
         let needed = size.get() + ALIGNMENT as u64;

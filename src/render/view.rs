@@ -1,8 +1,12 @@
 //! A view is a camera that shows a rectangle of a field: a window, a thumbnail or an export.
 
-use bevy::{camera::Hdr, prelude::*, render::camera::CameraRenderGraph};
+use bevy::{
+    camera::{Hdr, visibility::RenderLayers},
+    prelude::*,
+    render::camera::CameraRenderGraph,
+};
 
-use super::{CameraOrder, GlowTier, ScenePasses, ViewSystems};
+use super::{GlowTier, ScenePasses, ViewSystems};
 use crate::{
     rain::{field::Field, opening::Opening},
     settings::{Settings, choices::Quality},
@@ -17,7 +21,9 @@ pub(super) fn plugin(app: &mut App) {
 #[require(
     Camera2d,
     Hdr,
-    Camera { order: CameraOrder::Scene as isize, ..default() },
+    // Before the app's other cameras, which may draw over it or show its image.
+    Camera { order: -1, ..default() },
+    RenderLayers::none(),
     CameraRenderGraph::new(ScenePasses),
     Msaa::Off,
     Route
@@ -37,7 +43,7 @@ impl View {
 
 /// How glyphs reach the screen.
 #[derive(Component, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Route {
+pub struct Route {
     /// Bevy's bloom gives the glow.
     pub bloom: bool,
     /// The glyph shader gives the glow.

@@ -9,8 +9,8 @@ use std::{
 
 pub use super::glyph_names::stands_alone;
 use super::{
+    extensions::{FONT_EXTENSIONS, PICTURE_EXTENSIONS, has_extension},
     glyph_names::{MAIN_SETS, listed_names, set_named},
-    paths::{FONT_EXTENSIONS, PICTURE_EXTENSIONS, has_extension},
     spelling::did_you_mean,
 };
 

@@ -1,47 +1,37 @@
-//! Plain data: the one table of settings, the looks, the file, and the changes that can be made to them.
+//! Plain data: the one table of settings, the kinds of value that they take, and the presets.
 
-pub mod change;
 pub mod choices;
 pub mod countdown;
-mod document;
-pub mod file;
+pub mod extensions;
 pub mod frame_rate;
 mod glyph_names;
 pub mod glyph_set;
 pub mod kind;
 pub mod label;
-pub mod layers;
-pub mod looks;
-pub mod manual;
+pub mod look_name;
 pub mod overrides;
 pub mod paint;
 pub mod palette;
-pub mod paths;
 mod presets;
 pub mod range;
-pub mod save;
 pub mod spelling;
-mod syntax;
+pub mod stamps;
 mod table;
 pub mod text;
 pub mod text_art;
-pub mod turns;
-
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use strum::{Display, VariantArray};
 
 use kind::Kind;
 use label::Label;
-use paths::{absolute_from, names_file, path_in_address};
 use spelling::did_you_mean;
-pub use table::{MAX_DENSITY, SETTINGS, Settings};
+pub use table::{MAX_DENSITY, MAX_ZOOM, SETTINGS, Settings};
 
 /// One row of the table. Values travel as text, so flags, the file and the panel share one parser.
 pub struct Setting {
     /// The flag and the file key, in any spelling: see [`Setting::name`].
-    field: &'static str,
+    pub field: &'static str,
     help: &'static str,
     pub group: Group,
     pub kind: Kind,
@@ -110,27 +100,6 @@ impl Setting {
     /// Gives it its default in `settings`.
     pub fn reset(&self, settings: &mut Settings) {
         (self.set)(settings, &self.default_value()).expect("a default reads back");
-    }
-
-    /// Like [`Self::parse`], and makes a relative path absolute from `folder`.
-    pub fn parse_typed(&self, text: &str, folder: &Path) -> Result<String> {
-        let value = self.parse(text)?;
-        if !matches!(self.kind, Kind::File | Kind::Font) {
-            return Ok(value);
-        }
-        if let Some(path) = path_in_address(&value)? {
-            return self.parse(&path);
-        }
-        let is_family = matches!(self.kind, Kind::Font) && !names_file(&value, folder);
-        if is_family { Ok(value) } else { absolute_from(&value, folder) }
-    }
-
-    /// A value as `file` should hold it. A path within the file's folder is relative, so that the folder can be moved.
-    fn as_saved(&self, value: &str, file: &Path) -> String {
-        let folder = file.parent().unwrap_or(file);
-        let relative = Path::new(value).strip_prefix(folder).ok().and_then(Path::to_str);
-        let reads_back = |relative: &&str| self.parse_typed(relative, folder).is_ok_and(|read| read == value);
-        relative.filter(reads_back).unwrap_or(value).into()
     }
 
     /// Checks a value and returns its standard spelling.

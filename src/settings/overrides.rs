@@ -1,11 +1,11 @@
 //! Checked values for some of the settings: a file's, a look's, the flags, or a run's edits.
 
-use std::{collections::BTreeMap, path::Path};
+use std::collections::BTreeMap;
 
 use anyhow::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{SETTINGS, Setting, Settings, document::to_toml};
+use super::{SETTINGS, Setting, Settings};
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "BTreeMap<String, String>")]
@@ -36,25 +36,17 @@ impl Overrides {
         SETTINGS.iter().filter_map(|setting| Some((setting, self.get(setting)?)))
     }
 
-    /// The text of a file at `path` that sets these.
-    pub fn to_file_text(&self, path: &Path) -> String {
-        let line = |(setting, value): (&Setting, &str)| {
-            format!("{} = {}\n", setting.name(), to_toml(setting, &setting.as_saved(value, path)))
-        };
-        self.iter().map(line).collect()
-    }
-
     pub fn remove_where(&mut self, unwanted: impl Fn(&Setting) -> bool) {
         for setting in SETTINGS.iter().filter(|setting| unwanted(setting)) {
             self.0.remove(setting.field);
         }
     }
 
-    pub(super) fn extend(&mut self, stronger: &Self) {
+    pub fn extend(&mut self, stronger: &Self) {
         self.0.extend(stronger.0.clone());
     }
 
-    pub(super) fn apply_to(&self, settings: &mut Settings) {
+    pub fn apply_to(&self, settings: &mut Settings) {
         for (setting, text) in self.iter() {
             (setting.set)(settings, text).expect("overrides hold only checked values");
         }

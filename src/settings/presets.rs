@@ -11,7 +11,7 @@ use super::{
 
 impl Preset {
     /// What it changes from the defaults.
-    pub(super) fn values(self) -> Overrides {
+    pub fn values(self) -> Overrides {
         let settings = match self {
             Self::Classic => Settings::default(),
             Self::Film => film(),

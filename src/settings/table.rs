@@ -11,7 +11,7 @@ use super::{
     glyph_set::GlyphSet,
     kind::Kind,
     label::label,
-    looks::LookName,
+    look_name::LookName,
     paint::{Paint, Solid, Tint},
     palette::Palette,
     range::Unit::*,
@@ -19,7 +19,7 @@ use super::{
 };
 
 pub const MAX_DENSITY: u32 = 10;
-pub(super) const MAX_ZOOM: f32 = 10.0;
+pub const MAX_ZOOM: f32 = 10.0;
 
 macro_rules! settings {
     ($($group:ident { $(#[doc = $help:literal] $field:ident: $type:ty = $default:expr, $kind:expr, $label:expr;)* })*) => {

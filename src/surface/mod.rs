@@ -10,24 +10,26 @@ mod order;
 mod pace;
 pub mod pacing;
 pub mod rest;
+mod stale_view_targets;
 pub mod views;
 pub mod waker;
 pub mod wallpaper;
+pub mod wind_down;
 pub mod window;
 
 use bevy::{camera::RenderTarget, prelude::*};
 
-use crate::{rain::RainSystems, render::ReusesGlow};
+use crate::rain::RainSystems;
 
 pub fn plugin(app: &mut App) {
     use SurfaceSystems::*;
     app.configure_sets(Update, (Arrange, Describe, Views, Pace).chain().in_set(All).before(RainSystems::All))
-        .add_plugins(views::plugin);
+        .add_plugins((views::plugin, stale_view_targets::plugin));
 }
 
 /// What surfaces on a display need, beyond [`plugin`].
 pub fn display_plugin(app: &mut App) {
-    app.insert_resource(ReusesGlow).add_plugins((pacing::plugin, rest::plugin, lost_surfaces::plugin));
+    app.add_plugins((pacing::plugin, rest::plugin, lost_surfaces::plugin));
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

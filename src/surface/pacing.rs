@@ -2,44 +2,31 @@
 
 use std::time::Duration;
 
-use bevy::{
-    ecs::schedule::ScheduleLabel,
-    prelude::*,
-    render::{Render, RenderApp, RenderScheduleOrder},
-    window::PresentMode,
-};
-use bevy_framepace::{FramepacePlugin, FramepaceSettings, Limiter};
+use bevy::{prelude::*, window::PresentMode};
+use bevy_framepace::{FramepaceSettings, Limiter};
 
 use super::{
     Surface, SurfaceSystems,
     governor::{self, Governor, Step},
     rest::Rest,
+    wind_down::WindDown,
 };
 pub use super::{
     governor::UnwatchedSoftware,
     pace::{Pace, UsualFps},
 };
-use crate::{
-    render::{detach::add_detached, wind_down::WindDown},
-    settings::Settings,
-};
+use crate::settings::Settings;
 
 /// A longer frame counts as a stall, which the rain does not catch up.
 const STALL_SECONDS: f64 = 0.25;
 
+/// The app must also have `bevy_framepace`'s own plugin.
 pub(super) fn plugin(app: &mut App) {
-    // A steady frame skips the schedule that the limiter would be in.
-    let limiter = add_detached(app, FramepacePlugin, Render);
-    let render_app = app.sub_app_mut(RenderApp).add_systems(Limit, limiter);
-    render_app.world_mut().resource_mut::<RenderScheduleOrder>().labels.push(Limit.intern());
     app.add_plugins(governor::plugin)
         .init_resource::<UsualFps>()
         .insert_resource(Pace::new(None, None, default(), Step::Full))
         .add_systems(Update, (set_pace, limit_time_step).chain().in_set(SurfaceSystems::Pace));
 }
-
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Limit;
 
 /// While its entity lives, a lower `fps` setting is raised to this.
 #[derive(Component)]

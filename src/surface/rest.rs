@@ -7,12 +7,8 @@ use bevy::{
     window::{RequestRedraw, WindowEvent},
 };
 
-use super::{Surface, SurfaceSystems, views::ViewOf};
-use crate::{
-    rain::clock::RainClock,
-    render::{progress::Progress, wind_down::WindDown},
-    settings::Settings,
-};
+use super::{Surface, SurfaceSystems, views::ViewOf, wind_down::WindDown};
+use crate::{rain::clock::RainClock, render::progress::Progress, settings::Settings};
 
 /// How often to look whether a surface has come back into sight.
 const HIDDEN_POLL: Duration = Duration::from_millis(500);

@@ -10,7 +10,7 @@ use bevy::{
 };
 
 use super::{NeedsRoom, Overlay};
-use crate::render::{CameraOrder, view::View, wind_down::WindDown};
+use crate::{render::view::View, surface::wind_down::WindDown};
 
 /// A [`NeedsRoom`] overlay fits in this many logical pixels. Smaller windows scale it down.
 const ROOM_NEEDED: Vec2 = Vec2::new(600.0, 720.0);
@@ -38,12 +38,7 @@ fn spawn_camera(mut commands: Commands) {
         blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         clear_color: ClearColorConfig::None,
     };
-    let camera = Camera {
-        order: CameraOrder::Ui as isize,
-        output_mode: over_the_rain,
-        clear_color: Color::NONE.into(),
-        ..default()
-    };
+    let camera = Camera { output_mode: over_the_rain, clear_color: Color::NONE.into(), ..default() };
     commands.spawn((Camera2d, camera, Msaa::Off, IsDefaultUiCamera));
 }
 

@@ -6,12 +6,9 @@ use bevy::prelude::*;
 
 use super::panel::Panel;
 use crate::{
-    control::{ControlSystems, Request, notice::Notice, orders},
-    settings::{
-        change::Change,
-        looks::Looks,
-        paths::{FONT_EXTENSIONS, has_extension},
-    },
+    config::{change::Change, looks::Looks},
+    control::{ControlSystems, Request, notice::Notice, pending_sets},
+    settings::extensions::{FONT_EXTENSIONS, has_extension},
 };
 
 /// Refused as fonts, with advice.
@@ -38,7 +35,7 @@ fn take_drops(mut commands: Commands, mut drops: MessageReader<FileDragAndDrop>,
             continue;
         }
         commands.queue(move |world: &mut World| {
-            orders::place(vec![(name, value)], world, |outcome, world| {
+            pending_sets::add(vec![(name, value)], world, |outcome, world| {
                 _ = world.write_message_batch(outcome.err().map(Notice::problem))
             });
         });

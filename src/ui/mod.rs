@@ -29,12 +29,9 @@ use bevy::{
 };
 
 use crate::{
-    control::{ControlSystems, Request, input::PanelOpen, notice::Notice},
-    render::{
-        ShowFadeTimes, ViewSystems,
-        steady::{FullFrames, NeedsEngine},
-    },
-    settings::change::Change,
+    config::change::Change,
+    control::{ControlSystems, Request, input::PanelOpen},
+    render::{ShowFadeTimes, ViewSystems},
     surface::window::drag::BlocksDrag,
 };
 use help::KeyList;
@@ -62,7 +59,7 @@ pub fn plugin(app: &mut App) {
         .add_plugins((pointer::plugin, corner_buttons::plugin, dropped_files::plugin, screenshot::plugin))
         .add_systems(
             Update,
-            update_overlays.run_if(has_work).after(ViewSystems).before(OverlayRefreshSystems),
+            update_overlays.in_set(OverlaySystems).after(ViewSystems).before(OverlayRefreshSystems),
         );
 }
 
@@ -90,14 +87,9 @@ fn go_back(
     }
 }
 
-/// Any input or open overlay makes a frame full, so in other frames only a request or a notice needs the UI.
-fn has_work(
-    frames: Res<FullFrames>,
-    mut requests: MessageReader<Request>,
-    mut notices: MessageReader<Notice>,
-) -> bool {
-    requests.read().count() + notices.read().count() > 0 || !frames.is_steady()
-}
+/// Runs all the overlays' systems. A frame with no input, request, notice or open overlay may skip it.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OverlaySystems;
 
 /// A schedule, and not a set, because Bevy runs the conditions of each system even in a set that it skips.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,8 +97,7 @@ struct UpdateOverlays;
 
 /// The root of something on screen.
 #[derive(Component, Default)]
-#[require(NeedsEngine)]
-struct Overlay;
+pub struct Overlay;
 
 /// A press on it does not drag the window.
 #[derive(Component)]

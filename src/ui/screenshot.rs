@@ -16,7 +16,6 @@ use crate::{
         media::{Library, png_bytes},
         scratch::Scratch,
     },
-    render::steady::NeedsEngine,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -30,7 +29,7 @@ fn take_screenshot(
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     if requests.read().filter(|request| **request == Request::Screenshot).count() > 0 {
-        commands.spawn((Screenshot::primary_window(), NeedsEngine)).observe(report);
+        commands.spawn(Screenshot::primary_window()).observe(report);
     }
     if !pending.is_empty() {
         redraw.write(RequestRedraw);

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use rand::{RngExt, seq::IndexedRandom};
 
 use super::{
-    Cell, CellKind, Placement,
+    Cell, CellKind, PlacedText,
     arrangement::{free_areas, safe_area},
-    playlist::{SWEEP_SECONDS, Turn},
+    message_cycle::{SWEEP_SECONDS, Turn},
 };
 use crate::{
     content::{Glyphs, text::Block},
@@ -78,7 +78,7 @@ pub(super) fn draw(
             glyphs,
         )),
     };
-    let text = Placement { block, centre: path[0].lerp(path[1], turn.age / turn.length), em: *em };
+    let text = PlacedText { block, centre: path[0].lerp(path[1], turn.age / turn.length), em: *em };
     sweep(&text, turn, field, settings.glyphs.choices() as u16, cells);
 }
 
@@ -109,7 +109,7 @@ fn place(
     Placed { made_for, block, em, path: [start, end].map(|offset| area.center() + offset) }
 }
 
-fn sweep(text: &Placement, turn: &Turn, field: &Field, glyph_count: u16, cells: &mut Vec<Cell>) {
+fn sweep(text: &PlacedText, turn: &Turn, field: &Field, glyph_count: u16, cells: &mut Vec<Cell>) {
     let size = text.em * STREAK_CELL;
     let pitch = Vec2::new(size * STREAK_PITCH, size);
     let grid = (text.block.size * text.em / pitch).ceil().as_ivec2().max(IVec2::ONE);

@@ -4,7 +4,7 @@
 
 pub mod arrangement;
 mod message;
-pub mod playlist;
+pub mod message_cycle;
 mod title;
 pub mod wall_clock;
 
@@ -16,7 +16,7 @@ use crate::{
     settings::Settings,
 };
 use arrangement::Arrangement;
-use playlist::{PipedLine, Playlist};
+use message_cycle::{MessageCycle, PipedLine};
 use wall_clock::WallClock;
 
 /// The part of an intro in which the picture is written.
@@ -36,10 +36,10 @@ pub fn plugin(app: &mut App) {
     app.register_required_components::<Field, Writing>()
         .init_resource::<PipedLine>()
         .init_resource::<WallClock>()
-        .init_resource::<Playlist>()
+        .init_resource::<MessageCycle>()
         .add_systems(
             Update,
-            (wall_clock::follow_settings, playlist::follow_settings, write_fields)
+            (wall_clock::follow_settings, message_cycle::follow_settings, write_fields)
                 .chain()
                 .run_if(has_writing)
                 .in_set(WritingSystems),
@@ -106,13 +106,13 @@ impl Cell {
 }
 
 /// A block of text where it stands.
-struct Placement<'a> {
+struct PlacedText<'a> {
     block: &'a Block,
     centre: Vec2,
     em: f32,
 }
 
-impl Placement<'_> {
+impl PlacedText<'_> {
     fn position_of(&self, index: usize) -> Vec2 {
         self.centre + self.block.letters[index].centre * self.em
     }
@@ -144,7 +144,7 @@ fn write_fields(
     settings: Res<Settings>,
     clock: Res<RainClock>,
     wall_clock: Res<WallClock>,
-    playlist: Res<Playlist>,
+    cycle: Res<MessageCycle>,
     opening: Res<Opening>,
     drifting: Option<Res<Drifting>>,
 ) {
@@ -153,7 +153,7 @@ fn write_fields(
     let Content { glyphs, picture } = content.bypass_change_detection();
     glyphs.make_room();
     let (now, title_lines) = (clock.elapsed.as_secs_f64(), wall_clock.title_lines(&settings, &clock));
-    let turn = playlist.turn_at(&clock, |line| wall_clock.fill(line, &settings, &clock));
+    let turn = cycle.turn_at(&clock, |line| wall_clock.fill(line, &settings, &clock));
     for (whole, &Obscured(hidden), mut writing) in &mut fields {
         let hidden = if hidden < whole.size.x * MOST_OBSCURED { hidden } else { 0.0 };
         let field = &Field { size: whole.size - Vec2::X * hidden, ..*whole };

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use rand::RngExt;
 
-use super::{Cell, CellKind, Placement};
+use super::{Cell, CellKind, PlacedText};
 use crate::{
     content::{Glyphs, text::Block},
     rain::{clock::RainClock, field::Field, seeded_rng},
@@ -87,7 +87,8 @@ impl Title {
         clock: &RainClock,
         cells: &mut Vec<Cell>,
     ) {
-        let (text, count) = (Placement { block: &self.block, centre, em: self.em }, self.block.letters.len());
+        let (text, count) =
+            (PlacedText { block: &self.block, centre, em: self.em }, self.block.letters.len());
         let (now, intro) = (clock.elapsed.as_secs_f64(), f64::from(settings.intro));
         let streak = |index: usize, landing: Landing, cells: &mut Vec<Cell>| {
             let size = (self.em * STREAK_CELL).min(LARGEST_STREAK_CELL);

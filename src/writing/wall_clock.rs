@@ -10,36 +10,52 @@ use crate::{
         Settings,
         choices::ClockFormat,
         countdown::Countdown,
+        stamps::Stamp,
         text::{COUNTDOWN, PLACEHOLDERS, has_placeholder},
-        turns::Turn,
     },
 };
 
-/// Times are milliseconds since 1970.
-#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[derive(Resource, Default)]
 pub struct WallClock {
-    /// In an export, the time at the rain's second 0. From there it runs with the frames.
-    origin: Option<i64>,
+    source: TimeSource,
     /// The first is the one that shows.
-    countdowns: Vec<RunningCountdown>,
+    pub countdowns: Vec<RunningCountdown>,
+}
+
+enum TimeSource {
+    Read(fn() -> ZonedDateTime),
+    /// This is the time at the rain's second 0, and from there it runs with the rain.
+    StartsAt(ZonedDateTime),
+}
+
+impl Default for TimeSource {
+    fn default() -> Self {
+        Self::StartsAt(Timestamp::UNIX_EPOCH.to_zoned_datetime(TimeZone::UTC))
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct RunningCountdown {
-    /// The `countdown` setting, and the turn in which it was asked for.
-    request: (String, Turn),
+pub struct RunningCountdown {
+    /// The `countdown` setting, and the stamp in which it was asked for.
+    request: (String, Stamp),
+    /// In milliseconds since 1970.
     end: Option<i64>,
 }
 
 impl WallClock {
-    pub fn simulated() -> Self {
-        Self { origin: Some(Timestamp::now().as_millisecond()), ..default() }
+    pub fn reading(read_time: fn() -> ZonedDateTime) -> Self {
+        Self { source: TimeSource::Read(read_time), countdowns: Vec::new() }
+    }
+
+    /// For an export, whose time runs with its frames.
+    pub fn starting_at(start: ZonedDateTime) -> Self {
+        Self { source: TimeSource::StartsAt(start), countdowns: Vec::new() }
     }
 
     /// Keeps these countdowns running, and shows the first. Any that is not running yet starts now.
-    pub fn run_countdowns(&mut self, requests: &[(Countdown, Turn)], clock: &RainClock) {
-        let run = |&(countdown, turn): &(Countdown, Turn)| {
-            let request = (countdown.to_string(), turn);
+    pub fn run_countdowns(&mut self, requests: &[(Countdown, Stamp)], clock: &RainClock) {
+        let run = |&(countdown, stamp): &(Countdown, Stamp)| {
+            let request = (countdown.to_string(), stamp);
             let running = self.countdowns.iter().find(|running| running.request == request).cloned();
             running.unwrap_or_else(|| {
                 let is_set = countdown != Countdown::None;
@@ -77,10 +93,12 @@ impl WallClock {
     }
 
     fn now(&self, clock: &RainClock) -> ZonedDateTime {
-        let simulated = self
-            .origin
-            .and_then(|origin| Timestamp::from_millisecond(origin + clock.elapsed.as_millis() as i64).ok());
-        simulated.unwrap_or_else(Timestamp::now).to_zoned_datetime(TimeZone::system())
+        match &self.source {
+            TimeSource::Read(read_time) => read_time(),
+            TimeSource::StartsAt(start) => {
+                start.saturating_add(SignedDuration::from_millis(clock.elapsed.as_millis() as i64))
+            }
+        }
     }
 }
 
@@ -100,7 +118,7 @@ pub(super) fn follow_settings(
 ) {
     let is_running = |running: &RunningCountdown| running.request.0 == settings.countdown.to_string();
     if settings.is_changed() && !wall_clock.countdowns.first().is_some_and(is_running) {
-        wall_clock.run_countdowns(&[(settings.countdown, Turn::default())], &clock);
+        wall_clock.run_countdowns(&[(settings.countdown, Stamp::default())], &clock);
     }
 }
 

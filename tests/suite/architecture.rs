@@ -42,16 +42,19 @@ fn each_module_is_listed_and_uses_only_those_above_it() {
     let listed: Vec<&str> =
         table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    assert_eq!(fs::read_dir(&root).unwrap().count(), listed.len() + ["lib.rs", "main.rs"].len());
+    assert_eq!(
+        fs::read_dir(&root).unwrap().count(),
+        listed.len() + ["internals.rs", "lib.rs", "main.rs"].len()
+    );
     for (rank, module) in listed.iter().enumerate() {
         for (path, source) in sources_in(&root.join(module)) {
             for used in modules_used_by(&source) {
                 assert!(listed[..=rank].contains(&used.as_str()), "{path} uses {used}");
             }
-            let is_for_one_system = *module == "platform" || *module == "desktop";
+            let may_differ_by_system = ["platform", "install"].contains(module);
+            let source = source.replace("cfg(test)", "").replace("cfg(feature", "");
             assert!(
-                is_for_one_system
-                    || !(source.contains("unsafe ") || source.replace("cfg(test)", "").contains("#[cfg")),
+                may_differ_by_system || !(source.contains("unsafe ") || source.contains("#[cfg")),
                 "{path}"
             );
         }

@@ -3,15 +3,7 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
-use matrix_rain::{
-    rain::{
-        field::Field,
-        streak::Streak,
-        trail::Trail,
-        zoom::{Depth, Opacity},
-    },
-    render::camera::Projector,
-};
+use matrix_rain::internals::{Depth, Field, Opacity, Projector, Streak, Trail};
 
 use crate::support::{
     frame::Renderer,

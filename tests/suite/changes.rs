@@ -2,18 +2,10 @@
 
 use std::sync::Arc;
 
-use matrix_rain::{
-    content::{Content, fonts::BUILT_IN},
-    control::load::Workers,
-    rain::clock::RainClock,
-    settings::{
-        change::{
-            Change::{self, *},
-            MirroredDraft,
-        },
-        layers::Layers,
-    },
-    surface::window::WindowPlan,
+use matrix_rain::internals::{
+    BUILT_IN,
+    Change::{self, *},
+    Content, Layers, MirroredDraft, RainClock, WindowPlan, Workers,
 };
 
 use crate::support::{
@@ -210,7 +202,7 @@ fn a_look_with_its_own_title_undoes_edits_to_the_title_and_keeps_the_other_text(
         let expected = settings("title=Be~right~back title-place=top title-color=red message=hi");
         assert_eq!(
             *live.settings(),
-            matrix_rain::settings::Settings { preset: "brb".parse().unwrap(), ..expected }
+            matrix_rain::internals::Settings { preset: "brb".parse().unwrap(), ..expected }
         );
     }
 }

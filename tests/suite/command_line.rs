@@ -1,16 +1,12 @@
 //! Arguments, and the commands that need no GPU.
 
-use matrix_rain::{
-    app::Mode,
-    cli::{self, Cli, Command},
-    settings::SETTINGS,
-};
+use matrix_rain::internals::{Cli, Command, Mode, SETTINGS, parse_command_line};
 use proptest::prelude::*;
 
 use crate::support::{Home, assert_mentions, generated::seeded, settings, words};
 
 fn parse(line: &str) -> Result<Cli, clap::Error> {
-    cli::parse(words(line).map(Into::into).collect())
+    parse_command_line(words(line).map(Into::into).collect())
 }
 
 #[test]
@@ -93,7 +89,7 @@ fn every_spelling_of_the_scr_protocol_parses() {
     let meaning = |line: &str| {
         let cli = parse(line).unwrap();
         match cli.mode().unwrap() {
-            Some(Mode::Settings(matrix_rain::app::PanelUse::Dialog)) => "settings".into(),
+            Some(Mode::Settings(matrix_rain::internals::PanelUse::Dialog)) => "settings".into(),
             Some(Mode::Saver) => "run".into(),
             None if matches!(cli.command, Some(Command::Nothing)) => "nothing".into(),
             mode => format!("{:?}", mode.unwrap()),
@@ -134,7 +130,7 @@ fn every_command_line_in_the_manual_parses() {
             parts.flat_map(
                 |(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() },
             );
-        cli::parse(words.map(Into::into).collect()).unwrap_or_else(|error| panic!("{line}: {error}"));
+        parse_command_line(words.map(Into::into).collect()).unwrap_or_else(|error| panic!("{line}: {error}"));
     }
 }
 

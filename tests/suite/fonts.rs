@@ -1,10 +1,7 @@
 //! Glyph sets, fonts and the shaping of text.
 
 use bevy::prelude::*;
-use matrix_rain::{
-    content::{Content, atlas::Letter, fonts::BUILT_IN, picture::decode_here},
-    settings::{Settings, glyph_set::GlyphSet},
-};
+use matrix_rain::internals::{BUILT_IN, Content, GlyphSet, Letter, Settings};
 use proptest::prelude::*;
 
 use crate::support::{
@@ -15,18 +12,18 @@ use crate::support::{
 const UNDRAWABLE: char = '\u{50000}';
 
 fn refusal(settings: &Settings) -> String {
-    format!("{:#}", Content::new(settings).err().unwrap())
+    format!("{:#}", crate::support::load(settings).err().unwrap())
 }
 
 fn warnings(line: &str) -> String {
-    Content::with_warnings(&settings(line), decode_here).unwrap().1.join("\n")
+    crate::support::load_with_warnings(&settings(line)).unwrap().1.join("\n")
 }
 
 struct Typist(Content);
 
 impl Typist {
     fn new(line: &str) -> Self {
-        Self(Content::new(&settings(line)).unwrap())
+        Self(crate::support::load(&settings(line)).unwrap())
     }
 
     /// From left to right.
@@ -77,7 +74,7 @@ fn every_named_script_is_drawn_whole() {
         "U+2C80-U+2CB1",
     ]) {
         let settings = settings(&format!("glyphs={set}"));
-        let drawn = Content::new(&settings).unwrap().glyphs.atlas.rain_tiles;
+        let drawn = crate::support::load(&settings).unwrap().glyphs.atlas.rain_tiles;
         assert_eq!(usize::from(drawn), settings.glyphs.characters().len(), "{set}");
     }
 }
@@ -312,7 +309,7 @@ proptest! {
         }
         let home = Home::new();
         let font = home.write("damaged.ttf", bytes).display().to_string();
-        match Content::new(&Settings { font, ..default() }) {
+        match crate::support::load(&Settings { font, ..default() }) {
             Ok(content) => prop_assert!(Typist(content).tiles("Wake up, Neo").len() > 5),
             Err(error) => prop_assert!(error.to_string().contains("damaged.ttf"), "{}", error),
         }

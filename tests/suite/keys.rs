@@ -9,12 +9,10 @@ use bevy::{
     },
     prelude::*,
 };
-use matrix_rain::{
-    control::{
-        Request::{self, *},
-        input::{InputPlugin, PanelOpen},
-    },
-    settings::{change::Change::*, choices::Preset},
+use matrix_rain::internals::{
+    Change::*,
+    InputPlugin, PanelOpen, Preset,
+    Request::{self, *},
 };
 
 fn down(key_code: KeyCode, logical_key: Key) -> KeyboardInput {
@@ -88,7 +86,7 @@ fn the_wheel_changes_the_zoom_by_whole_notches() {
         [60.0, 60.0].map(|pixels| turn(MouseScrollUnit::Pixel, pixels)),
         [vec![], vec![Change(Zoom(1))]]
     );
-    let mut layers = matrix_rain::settings::layers::Layers::default();
+    let mut layers = matrix_rain::internals::Layers::default();
     let captions = [1, -99, 99].map(|notches| layers.apply(&Zoom(notches)).unwrap().unwrap());
     assert_eq!(captions, ["Zoom 2.5", "Zoom 0", "Zoom 10"]);
 }

@@ -1,6 +1,7 @@
 //! Heads, halos and the bloom, measured on single glyphs.
 
 use bevy::{post_process::bloom::Bloom, prelude::*};
+use matrix_rain::internals::{GlowReuse, RainClock};
 
 use crate::support::{
     frame::{Frame, Renderer, peak},
@@ -174,7 +175,7 @@ fn the_film_set_has_no_lower_case_and_a_few_blank_cells() {
 #[ignore = "needs a GPU"]
 fn a_display_keeps_its_glow_for_one_frame_of_sixty_and_never_while_paused() {
     let [mut exact, mut thrifty] = [(); 2].map(|()| Renderer::new("preset=flight", 640, 360));
-    thrifty.0.app.insert_resource(matrix_rain::render::ReusesGlow);
+    thrifty.0.app.init_resource::<GlowReuse>();
     let mut differences = (0..20)
         .map(|frame| exact.at(f64::from(frame) / 60.0).difference(&thrifty.at(f64::from(frame) / 60.0)));
     let settled: Vec<f64> = differences.by_ref().skip(10).collect();
@@ -182,6 +183,6 @@ fn a_display_keeps_its_glow_for_one_frame_of_sixty_and_never_while_paused() {
         settled.windows(2).all(|pair| (pair[0] == 0.0) != (pair[1] == 0.0) && pair[0] < 1.0),
         "{settled:?}"
     );
-    thrifty.0.app.world_mut().resource_mut::<matrix_rain::rain::clock::RainClock>().paused = true;
+    thrifty.0.app.world_mut().resource_mut::<RainClock>().paused = true;
     assert!([0.33, 0.34].into_iter().all(|time| exact.at(time) == thrifty.at(time)));
 }

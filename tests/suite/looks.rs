@@ -2,16 +2,9 @@
 
 use std::fs;
 
-use matrix_rain::settings::{
-    Setting,
-    change::{
-        Change::{self, *},
-        MirroredDraft,
-    },
-    choices::Preset,
-    file,
-    layers::Layers,
-    overrides::Overrides,
+use matrix_rain::internals::{
+    Change::{self, *},
+    Layers, MirroredDraft, Overrides, Preset, Setting, file,
 };
 use proptest::prelude::*;
 

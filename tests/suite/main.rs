@@ -15,6 +15,7 @@ mod looks;
 mod model;
 mod picture;
 mod pixels;
+mod plugin;
 mod recipes;
 mod safety;
 mod settings_file;

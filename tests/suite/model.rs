@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use matrix_rain::{
-    content::Content,
-    settings::{Setting, change::Change},
-};
+use matrix_rain::internals::{Change, Content, Setting};
 use proptest::prelude::*;
 
 use crate::support::{

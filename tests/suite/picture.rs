@@ -2,10 +2,7 @@
 
 use bevy::prelude::default;
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
-use matrix_rain::{
-    content::Content,
-    settings::{Setting, Settings},
-};
+use matrix_rain::internals::{Setting, Settings};
 use proptest::prelude::*;
 
 use crate::support::{
@@ -46,7 +43,8 @@ fn logo_on(surround: [u8; 4]) -> RgbaImage {
 
 fn load(home: &Home, bytes: impl AsRef<[u8]>) -> Result<Frame, String> {
     let picture = home.write("named.jpg", bytes).display().to_string();
-    let content = Content::new(&Settings { picture, ..default() }).map_err(|cause| format!("{cause:#}"))?;
+    let content =
+        crate::support::load(&Settings { picture, ..default() }).map_err(|cause| format!("{cause:#}"))?;
     Ok(Frame(DynamicImage::from(content.picture.unwrap().mips[0].clone()).into_rgb8()))
 }
 

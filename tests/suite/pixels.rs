@@ -4,14 +4,7 @@ use std::collections::HashSet;
 
 use bevy::prelude::*;
 use image::imageops;
-use matrix_rain::{
-    app,
-    render::{
-        GlowTier,
-        steady::{FullFrames, NeedsEngine},
-    },
-    settings::{Group, Settings},
-};
+use matrix_rain::internals::{FullFrames, GlowTier, Group, Settings};
 use proptest::prelude::*;
 
 use crate::support::{
@@ -272,20 +265,32 @@ fn the_presets_with_a_target_have_its_shares_of_black_and_bright() {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_steady_frame_is_the_same_as_a_full_one_and_a_change_ends_it() {
+fn frames_are_the_same_with_power_saving_on_and_off() {
+    let changes: [(&str, fn(&mut Renderer)); 7] = [
+        ("nothing", |_| {}),
+        ("one setting", |rain| rain.0.app.world_mut().resource_mut::<Settings>().glow_size = 3.0),
+        ("the look", |rain| rain.change_to("preset=crt")),
+        ("a larger size", |rain| rain.0.resize(UVec2::new(640, 300)).unwrap()),
+        ("the text", |rain| rain.change_to("preset=crt title=Привет message=Trinity")),
+        ("a smaller size", |rain| rain.0.resize(UVec2::new(200, 330)).unwrap()),
+        ("a look with no glow", |rain| rain.change_to("preset=paper")),
+    ];
+    let settings = crate::support::settings("color=cycle wander=100 message=Neo");
+    let mut saving = Renderer::of(settings.clone(), UVec2::new(480, 270), true);
+    let mut plain = Renderer::of(settings, UVec2::new(480, 270), false);
     let is_steady = |renderer: &Renderer| renderer.0.app.world().resource::<FullFrames>().is_steady();
-    let [mut steady, mut full] =
-        [(); 2].map(|()| Renderer::new("color=cycle wander=100 message=Neo", 640, 360));
-    full.0.app.world_mut().spawn(NeedsEngine);
-    for second in 0..12 {
-        let frame = steady.at(second.into());
-        assert!(frame.light() > 5.0 && frame == full.at(second.into()), "{second}");
+    let mut seconds = 0.0;
+    for (name, change) in changes {
+        change(&mut saving);
+        change(&mut plain);
+        for index in 0..12 {
+            seconds += 0.25;
+            let frame = saving.rain_at(seconds);
+            assert!(frame.light() > 1.0 && frame == plain.rain_at(seconds), "frame {index} after {name}");
+            assert!(index > 0 || !is_steady(&saving), "{name} did not end the steady frames");
+        }
+        assert!(is_steady(&saving), "steady frames did not return after {name}");
     }
-    assert!(is_steady(&steady) && !is_steady(&full));
-    for renderer in [&mut steady, &mut full] {
-        renderer.0.app.world_mut().resource_mut::<Settings>().glow_size = 3.0;
-    }
-    assert!(steady.at(12.0) == full.at(12.0) && !is_steady(&steady));
 }
 
 #[test]
@@ -335,7 +340,7 @@ proptest! {
         let settings = Settings { glyphs, font, picture, message: "Wake up,\nNeo".into(), ..layers.resolve() };
         // A long intro would rightly still be black.
         let settings = Settings { streak_scale: settings.streak_scale.min(3.0), intro: settings.intro.min(6.0), ..settings };
-        let mut renderer = Renderer(app::offscreen(settings, matrix_rain::content::picture::decode_here, UVec2::new(width, height), 7, |_| {}).unwrap());
+        let mut renderer = Renderer::of(settings, UVec2::new(width, height), true);
         prop_assert_eq!(renderer.at(5.0).0.dimensions(), (width, height));
         // A view that is smaller than a few glyphs may fall between them.
         let is_lit = (5..12).any(|second| renderer.rain_at(second.into()).light() > 0.0);

@@ -1,10 +1,7 @@
 //! Flashing and burn-in, measured on rendered frames.
 
 use bevy::color::{ColorToPacked, LinearRgba, Luminance, Srgba};
-use matrix_rain::{
-    settings::{Settings, palette::Palette},
-    writing::Drifting,
-};
+use matrix_rain::internals::{Drifting, Palette, Settings};
 
 use crate::support::{
     Home, LOGO,

@@ -1,8 +1,6 @@
 //! Reading, layering and saving settings.
 
-use matrix_rain::settings::{
-    SETTINGS, Setting, Settings, change::Change, kind::Kind, layers::Layers, manual, save::reset,
-};
+use matrix_rain::internals::{Change, Kind, Layers, SETTINGS, Setting, Settings, manual, reset};
 use proptest::prelude::*;
 
 use crate::support::{

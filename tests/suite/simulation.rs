@@ -6,15 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use matrix_rain::rain::{
-    fade::Fade,
-    field::Field,
-    glyph::{Glyph, Head},
-    streak::Streak,
-    trail::Trail,
-    zoom::{Depth, Opacity},
-};
-use matrix_rain::render::camera::{Projected, Projector};
+use matrix_rain::internals::{Depth, Fade, Field, Glyph, Head, Opacity, Projected, Projector, Streak, Trail};
 
 use crate::support::simulation::{Simulation, assert_same_rain};
 

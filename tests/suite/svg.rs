@@ -2,10 +2,7 @@
 
 use std::io::Write;
 
-use matrix_rain::{
-    content::{Content, picture::decode_here},
-    settings::Settings,
-};
+use matrix_rain::internals::Settings;
 use proptest::prelude::*;
 
 use crate::support::{Home, LOGO, assert_mentions, failure, generated::seeded};
@@ -20,7 +17,7 @@ fn load(bytes: impl AsRef<[u8]>) -> Result<(image::RgbaImage, String), String> {
     let settings =
         Settings { picture: home.write("a.svg", bytes).display().to_string(), ..Settings::default() };
     let (content, warnings) =
-        Content::with_warnings(&settings, decode_here).map_err(|error| error.to_string())?;
+        crate::support::load_with_warnings(&settings).map_err(|error| error.to_string())?;
     Ok((content.picture.unwrap().mips[0].clone(), warnings.concat()))
 }
 

@@ -1,11 +1,7 @@
 //! Titles, messages and the clock.
 
 use bevy::prelude::*;
-use matrix_rain::{
-    content::Content,
-    rain::field::Field,
-    writing::{Cell, CellKind, Writing, playlist::PipedLine, wall_clock::WallClock},
-};
+use matrix_rain::internals::{Cell, CellKind, Content, Field, PipedLine, WallClock, Writing};
 
 use crate::support::{
     Home, LOGO,
@@ -116,7 +112,7 @@ fn text_art_keeps_its_shape() {
 fn a_message_fills_in_its_placeholders() {
     let mut rain = writing("");
     rain.0
-        .insert_resource(WallClock::simulated())
+        .insert_resource(WallClock::default())
         .insert_resource(crate::support::settings("message=In~{Countdown} message-hold=60 countdown=5m"));
     rain.step(0.0);
     for (second, text) in [(10.0, "In 4:50"), (20.0, "In 4:40")] {
@@ -147,7 +143,7 @@ fn the_clock_spells_the_local_time_and_drifts() {
 fn a_countdown_runs_with_an_exports_frames_and_its_title_keeps_still() {
     let mut rain = writing("");
     rain.0
-        .insert_resource(WallClock::simulated())
+        .insert_resource(WallClock::default())
         .insert_resource(crate::support::settings("title=In~{countdown} countdown=5m"));
     rain.step(0.0);
     let place = letters(&mut rain, true)[0].0.centre;

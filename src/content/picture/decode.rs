@@ -5,8 +5,10 @@ use std::io::Cursor;
 use anyhow::{Context, Result, bail, ensure};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage, imageops};
 
-use super::{jpeg, svg};
-use crate::content::lane::Overtaken;
+use super::{
+    jpeg,
+    svg::{self, SvgFonts},
+};
 
 const MAX_SIDE: u32 = 8192;
 /// The largest picture has this many, with four channels of 16 bits.
@@ -34,15 +36,14 @@ pub struct Decoded {
     pub lacking: Option<String>,
 }
 
-/// In this process, and so with no limit on its time.
-pub fn decode_here(bytes: &[u8], _: &Overtaken) -> Result<Decoded> {
+pub fn decode(bytes: &[u8], svg_fonts: SvgFonts) -> Result<Decoded> {
     let has_mark = |at: usize, mark: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
     if let Some((.., name)) = UNREADABLE_FORMATS.into_iter().find(|&(at, mark, _)| has_mark(at, mark)) {
         bail!("it is {name}, which cannot be read; save it as a PNG or a JPEG");
     }
     match image::guess_format(bytes) {
         Ok(format) => Ok(Decoded { image: decode_pixels(bytes, format)?, lacking: None }),
-        Err(_) => svg::decode(bytes),
+        Err(_) => svg::decode(bytes, svg_fonts),
     }
 }
 

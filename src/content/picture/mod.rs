@@ -3,7 +3,6 @@
 mod cutout;
 mod decode;
 mod jpeg;
-pub mod sandbox;
 mod svg;
 mod svg_colors;
 
@@ -13,17 +12,15 @@ use anyhow::{Context, Result};
 use bevy::math::Vec2;
 use image::{RgbaImage, imageops};
 
-pub use decode::{Decoded, decode_here};
+pub use decode::{Decoded, decode};
+pub use svg::built_in_svg_fonts;
 
-use super::lane::Overtaken;
-use crate::{platform::files::read_limited, settings::paint::Solid};
+use super::{files::Files, lane::Overtaken};
+use crate::settings::paint::Solid;
 
 const MAX_BYTES: u64 = 32 << 20;
 /// The clear border round the picture, as a share of its longer side. Its shadow falls there.
 const BORDER: f32 = 0.08;
-
-/// Turns a file's bytes into pixels: [`decode_here`] or [`sandbox::decode`].
-pub type Decoder = fn(&[u8], &Overtaken) -> Result<Decoded>;
 
 /// A picture for each kind of background, so that a change of background does not read the file again.
 pub(super) struct PictureCuts {
@@ -43,8 +40,8 @@ pub struct Picture {
 
 impl PictureCuts {
     /// Also says what the picture is shown without, if anything.
-    pub fn load(path: &str, decoder: Decoder, overtaken: &Overtaken) -> Result<(Self, Option<String>)> {
-        let Decoded { image, lacking } = decoder(&read_limited(path.as_ref(), MAX_BYTES)?, overtaken)?;
+    pub fn load(path: &str, files: &dyn Files, overtaken: &Overtaken) -> Result<(Self, Option<String>)> {
+        let Decoded { image, lacking } = files.decode_picture(&files.read(path, MAX_BYTES)?, overtaken)?;
         let mut subject = cutout::subject_of(image).with_context(|| match &lacking {
             Some(lacking) => format!("nothing of it can be shown: {lacking}"),
             None => "all of it is transparent, so there is nothing to show".into(),

@@ -15,14 +15,16 @@ pub(super) const MAX_BYTES: usize = 2 << 20;
 /// The parser and the renderer both recurse, and this many levels fit in an ordinary thread's stack.
 pub(super) const MAX_DEPTH: usize = 200;
 const MOST_NAMED_CHARACTERS: usize = 100;
-const STAND_IN_FAMILIES: [&str; 4] = ["Arial", "Liberation Sans", "Noto Sans", "DejaVu Sans"];
 
-pub fn decode(bytes: &[u8]) -> Result<Decoded> {
+/// Loads the fonts for an SVG's text. It is called only if there is any.
+pub type SvgFonts = fn() -> usvg::fontdb::Database;
+
+pub fn decode(bytes: &[u8], fonts: SvgFonts) -> Result<Decoded> {
     let bytes = unpacked(bytes)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(text.contains("<svg"), NOT_A_PICTURE);
     ensure!(bytes.len() <= MAX_BYTES, "it is over an SVG's limit of 2 MiB");
-    let (tree, lacking) = parse(&svg_colors::made_plain(&text)?)?;
+    let (tree, lacking) = parse(&svg_colors::made_plain(&text)?, fonts)?;
 
     let scale = DETAIL as f32 / tree.size().width().max(tree.size().height());
     let [width, height] = [tree.size().width(), tree.size().height()]
@@ -47,7 +49,7 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
 }
 
 /// Reads no file that the SVG names. Also returns words about the first image that is left out.
-fn parse(text: &str) -> Result<(usvg::Tree, Option<String>)> {
+fn parse(text: &str, fonts: SvgFonts) -> Result<(usvg::Tree, Option<String>)> {
     let lacking = Mutex::new(None);
     let note = |words: String| {
         if let Ok(mut lacking) = lacking.lock() {
@@ -71,7 +73,7 @@ fn parse(text: &str) -> Result<(usvg::Tree, Option<String>)> {
             None
         }),
     };
-    let fonts = usvg::FontdbResolver::new(installed_fonts);
+    let fonts = usvg::FontdbResolver::new(fonts);
     // Through `use`, elements can nest more deeply than they are written.
     let options = usvg::Options { max_depth: MAX_DEPTH as u32, ..Default::default() };
     let parsed = usvg::Tree::from_str(text, &options, &usvg::Resolvers { image_href, font: &fonts });
@@ -90,14 +92,10 @@ fn shortened(text: &str) -> String {
     format!("{:?}", text.chars().take(MOST_NAMED_CHARACTERS).collect::<String>())
 }
 
-/// Text whose family is not installed is drawn in the serif one, so that has to be one which is.
-fn installed_fonts() -> usvg::fontdb::Database {
+/// Text whose family is missing is drawn in the serif one, so the built-in font stands for that.
+pub fn built_in_svg_fonts() -> usvg::fontdb::Database {
     let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_system_fonts();
-    let is_installed =
-        |name: &&str| fonts.faces().any(|face| face.families.iter().any(|(family, _)| family == name));
-    if let Some(family) = STAND_IN_FAMILIES.into_iter().find(is_installed) {
-        fonts.set_serif_family(family);
-    }
+    fonts.load_font_data(crate::content::fonts::BUILT_IN.to_vec());
+    fonts.set_serif_family("Rain Code");
     fonts
 }

@@ -6,11 +6,12 @@ use bevy::prelude::*;
 
 use super::{Call, Reply, Role, State, Status, SurfaceStatus, server::Server};
 use crate::{
-    control::{Request, background::Background, orders, problems::Problems},
+    config::{change::Change, layers::Layers},
+    control::{Request, background::Background, pending_sets, problems::Problems},
     platform::terminal::complain,
     rain::clock::RainClock,
     render::progress::Progress,
-    settings::{SETTINGS, Settings, change::Change, layers::Layers},
+    settings::{SETTINGS, Settings},
     surface::{Surface, pacing::Pace},
 };
 
@@ -66,7 +67,7 @@ fn answer(call: Call, role: Role, client: mpsc::Sender<Reply>, world: &mut World
         }
         Call::Status => Reply::Status(status(role, world)),
         Call::Set(values) => {
-            return orders::place(values, world, move |outcome, _| {
+            return pending_sets::add(values, world, move |outcome, _| {
                 _ = client.send(outcome.map_or_else(Reply::Refused, Reply::Done));
             });
         }

@@ -17,7 +17,7 @@ use strum::{Display, EnumString};
 
 pub use answer::RemotePlugin;
 
-use crate::settings::{change::MirroredDraft, overrides::Overrides};
+use crate::{config::change::MirroredDraft, settings::overrides::Overrides};
 
 const MOST_MESSAGE_BYTES: u64 = 64 << 10;
 

@@ -20,10 +20,9 @@ use bevy::{
 use cpu_time::ProcessTime;
 
 use crate::{
-    app::{self, Mode},
+    app::{self, Mode, OffscreenRain},
     rain::{RainSystems, glyph::Glyph, streak::Streak},
-    render::steady::NeedsEngine,
-    settings::{Settings, frame_rate::FrameRate},
+    settings::frame_rate::FrameRate,
     surface::{
         offscreen::{Offscreen, USUAL_FPS},
         wallpaper,
@@ -41,9 +40,9 @@ struct Simulation {
     total: Duration,
 }
 
-pub fn run(mode: Mode, settings: Settings, size: UVec2, seed: u64, frames: u32) -> Result<Report> {
+pub fn run(mode: Mode, rain: OffscreenRain, frames: u32) -> Result<Report> {
     let started = Instant::now();
-    let mut rig = Rig::new(mode, settings.clone(), size, seed, time_simulation)?;
+    let mut rig = Rig::new(mode, rain.clone(), time_simulation)?;
     rig.offscreen.draw(Duration::ZERO)?;
     rig.wait_for_gpu()?;
     let first_frame = started.elapsed();
@@ -61,7 +60,7 @@ pub fn run(mode: Mode, settings: Settings, size: UVec2, seed: u64, frames: u32) 
     let adapter = world.resource::<RenderAdapterInfo>();
     let report = Report {
         adapter: format!("{} ({:?})", adapter.name, adapter.backend),
-        size,
+        size: rain.size,
         streaks: world.query::<&Streak>().iter(world).count(),
         glyphs: world.query::<&Glyph>().iter(world).count(),
         cpu,
@@ -74,7 +73,7 @@ pub fn run(mode: Mode, settings: Settings, size: UVec2, seed: u64, frames: u32) 
         first_frame,
     };
     drop(rig);
-    Ok(Report { pass_milliseconds: time_passes(mode, settings, size, seed)?, ..report })
+    Ok(Report { pass_milliseconds: time_passes(mode, rain)?, ..report })
 }
 
 /// Draws frames at the pace of a display.
@@ -94,14 +93,10 @@ enum Wait {
 }
 
 impl Rig {
-    fn new(mode: Mode, settings: Settings, size: UVec2, seed: u64, configure: fn(&mut App)) -> Result<Self> {
+    fn new(mode: Mode, rain: OffscreenRain, configure: fn(&mut App)) -> Result<Self> {
         let usual = if mode == Mode::Wallpaper { wallpaper::FPS } else { USUAL_FPS };
-        let interval = FrameRate::from_setting(settings.fps, usual).time_of(1);
-        Ok(Self {
-            offscreen: app::rehearse(mode, settings, size, seed, configure)?,
-            interval,
-            frames_drawn: 0,
-        })
+        let interval = FrameRate::from_setting(rain.settings.fps, usual).time_of(1);
+        Ok(Self { offscreen: app::rehearse(mode, rain, configure)?, interval, frames_drawn: 0 })
     }
 
     /// Blocks in the driver, since an export's polling would blur the times.
@@ -136,10 +131,10 @@ fn time_simulation(app: &mut App) {
         .add_systems(Update, (start.before(RainSystems::All), stop.after(RainSystems::All)));
 }
 
-/// A run of its own, since timing the GPU costs CPU.
-fn time_passes(mode: Mode, settings: Settings, size: UVec2, seed: u64) -> Result<BTreeMap<String, f64>> {
-    let mut rig = Rig::new(mode, settings, size, seed, |app| {
-        _ = app.add_plugins(RenderDiagnosticsPlugin).world_mut().spawn(NeedsEngine)
+/// A run of its own, since timing the GPU costs CPU, and needs the whole engine in every frame.
+fn time_passes(mode: Mode, rain: OffscreenRain) -> Result<BTreeMap<String, f64>> {
+    let mut rig = Rig::new(mode, OffscreenRain { saves_power: false, ..rain }, |app| {
+        app.add_plugins(RenderDiagnosticsPlugin);
     })?;
     rig.draw(GPU_TIMED_FRAMES, Wait::AtOnce)?;
     let passes = rig.offscreen.app.world().resource::<DiagnosticsStore>().iter().filter_map(|diagnostic| {

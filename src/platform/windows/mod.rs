@@ -60,6 +60,10 @@ pub const FILE_MANAGER: &str = "explorer";
 /// A request to keep the display on does not keep the machine from sleeping.
 pub const SLEEPS_WITH_DISPLAY_ON: bool = true;
 
+pub fn check_saver() -> Result<()> {
+    check_display()
+}
+
 pub fn prepare() {
     // Takes the working directory out of the search for libraries.
     // SAFETY: the string is static and terminated.

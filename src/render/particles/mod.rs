@@ -1,19 +1,14 @@
 //! Hanabi's particles: sparks shed by near heads, and dust that drifts past with the zoom.
 
 mod effects;
-mod hanabi_gate;
 
 use bevy::{
     camera::{SubCameraView, visibility::RenderLayers},
     prelude::*,
-    render::{Extract, Render, RenderApp},
 };
-use bevy_hanabi::{EffectSystems, prelude::*};
+use bevy_hanabi::prelude::*;
 
-use super::{
-    ViewSystems, camera::Projector, colors::Colors, late_plugin::add_when_needed, packing::tint_of,
-    steady::NeedsEngine, view::View, wind_down::WindDown,
-};
+use super::{ViewSystems, camera::Projector, colors::Colors, packing::tint_of, view::View};
 use crate::{
     rain::{
         clock::RainClock,
@@ -34,42 +29,17 @@ use crate::{
 const TO_BEVY: Mat3 = Mat3::from_diagonal(Vec3::new(1.0, -1.0, -1.0));
 const SPARKING_DEPTH: f32 = 45.0;
 
-/// Hanabi takes memory and compiles shaders as soon as it is added, so it waits to be switched on.
-pub(super) fn plugin(app: &mut App) {
-    add_when_needed(app, |world| world.resource::<Settings>().particles, add_particles);
-}
-
-fn add_particles(app: &mut App) {
-    let is_active = |work: Res<ParticleWork>| work.0.is_running();
-    hanabi_gate::add_hanabi(app, is_active);
+pub(super) fn add_systems(app: &mut App) {
     app.init_resource::<Effects>().add_systems(
         Update,
         (place_emitters, (steer_emitters, aim_cameras).run_if(any_with_component::<EmitterOf>))
             .chain()
             .in_set(ViewSystems),
     );
-    let sets = (
-        EffectSystems::PrepareEffectAssets,
-        EffectSystems::QueueEffects,
-        EffectSystems::PrepareEffectGpuResources,
-        EffectSystems::PrepareBindGroups,
-    );
-    app.sub_app_mut(RenderApp)
-        .init_resource::<ParticleWork>()
-        .add_systems(ExtractSchedule, extract_activity)
-        .configure_sets(Render, sets.run_if(is_active));
-}
-
-#[derive(Resource, Default)]
-struct ParticleWork(WindDown);
-
-fn extract_activity(mut work: ResMut<ParticleWork>, emitters: Extract<Query<(), With<EmitterOf>>>) {
-    work.0.tick(!emitters.is_empty());
 }
 
 #[derive(Component)]
 #[relationship(relationship_target = Emitters)]
-#[require(NeedsEngine)]
 struct EmitterOf(Entity);
 
 #[derive(Component)]
@@ -151,8 +121,13 @@ fn steer_emitters(
     mut time: ResMut<Time<EffectSimulation>>,
     opening: Res<Opening>,
     mut turn: Local<usize>,
+    mut was_paused: Local<bool>,
 ) {
-    time.set_relative_speed(if clock.paused { 0.0 } else { 1.0 });
+    // Only on a change, since the app's other effects share this clock.
+    if clock.paused != *was_paused {
+        *was_paused = clock.paused;
+        time.set_relative_speed(if clock.paused { 0.0 } else { 1.0 });
+    }
     *turn = turn.wrapping_add(1);
     let colors = Colors::new(&settings, clock.color_phase());
     for (owner, mut properties) in &mut emitters {

@@ -53,9 +53,7 @@ impl Offscreen {
         app.cleanup();
 
         let world = app.world_mut();
-        let canvas = Canvas::new(world.resource(), world.resource(), size)?;
-        let target = ManualTextureView::with_default_format(canvas.view(), size);
-        world.resource_mut::<ManualTextureViews>().insert(TARGET, target);
+        let canvas = new_target(world, size)?;
         world.spawn((Surface::new(size), DrawsInto(RenderTarget::TextureView(TARGET))));
 
         world.insert_resource(WarmingUp);
@@ -68,6 +66,18 @@ impl Offscreen {
             }
         }
         Err(anyhow!("the GPU could not compile the shaders; run with RUST_LOG=warn to see why"))
+    }
+
+    /// The rain carries on, as it does in a window that is resized.
+    pub fn resize(&mut self, size: UVec2) -> Result<()> {
+        let world = self.app.world_mut();
+        self.canvas = new_target(world, size)?;
+        *world.query::<&mut Surface>().single_mut(world)? = Surface::new(size);
+        // A changed projection makes Bevy measure the target again.
+        for mut projection in world.query::<&mut Projection>().iter_mut(world) {
+            projection.set_changed();
+        }
+        Ok(())
     }
 
     /// Brings the particles, if there are any, to how they would be just before `time`.
@@ -102,4 +112,11 @@ impl Offscreen {
             None => Ok(()),
         }
     }
+}
+
+fn new_target(world: &mut World, size: UVec2) -> Result<Canvas> {
+    let canvas = Canvas::new(world.resource(), world.resource(), size)?;
+    let target = ManualTextureView::with_default_format(canvas.view(), size);
+    world.resource_mut::<ManualTextureViews>().insert(TARGET, target);
+    Ok(canvas)
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     TakesOver,
-    monitors::{MonitorLayout, Placement, current_area},
+    monitors::{MonitorLayout, WindowPlace, current_area},
     reveal::Unrevealed,
 };
 use crate::{
@@ -42,8 +42,8 @@ impl WindowPlan {
     pub fn capture(world: &mut World) -> Option<Self> {
         let plan = *world.get_resource::<Self>()?;
         let mut settled =
-            world.query_filtered::<(&Window, &Placement), (Without<Returning>, Without<Unrevealed>)>();
-        let free = settled.iter(world).find(|(_, placement)| **placement == Placement::Free);
+            world.query_filtered::<(&Window, &WindowPlace), (Without<Returning>, Without<Unrevealed>)>();
+        let free = settled.iter(world).find(|(_, placement)| **placement == WindowPlace::Free);
         let area = free.map(|(window, _)| current_area(window)).filter(|area| !area.is_empty());
         Some(Self { remembered: area.or(plan.remembered), ..plan })
     }
@@ -56,15 +56,15 @@ pub(super) struct Returning(IRect);
 pub(super) fn arrange_windows(
     mut commands: Commands,
     monitors: Query<(Entity, &Monitor, Has<PrimaryMonitor>)>,
-    mut windows: Query<(Entity, &mut Window, &mut Placement, Has<PrimaryWindow>, Option<&Returning>)>,
+    mut windows: Query<(Entity, &mut Window, &mut WindowPlace, Has<PrimaryWindow>, Option<&Returning>)>,
     mut plan: ResMut<WindowPlan>,
     takes_over: Option<Res<TakesOver>>,
     settings: Res<Settings>,
 ) {
     let layout = MonitorLayout::new(monitors);
     let WindowPlan { is_windowed, first_size, follows_scaling, remembered } = &mut *plan;
-    let mut wanted: Vec<Placement> = match (&takes_over, *is_windowed, settings.monitors) {
-        (None, true, _) => vec![Placement::Free],
+    let mut wanted: Vec<WindowPlace> = match (&takes_over, *is_windowed, settings.monitors) {
+        (None, true, _) => vec![WindowPlace::Free],
         (None, _, Monitors::Primary) => layout.coverings().take(1).collect(),
         _ => layout.coverings().collect(),
     };
@@ -76,8 +76,9 @@ pub(super) fn arrange_windows(
 
     for (entity, mut window, mut placement, is_primary, returning) in &mut windows {
         // The primary window changes mode in place, and so keeps its rain.
-        let is_switch =
-            |first: &Placement| is_primary && (*first == Placement::Free) != (*placement == Placement::Free);
+        let is_switch = |first: &WindowPlace| {
+            is_primary && (*first == WindowPlace::Free) != (*placement == WindowPlace::Free)
+        };
         let switch_to = first.filter(is_switch);
         let monitor = switch_to.unwrap_or(*placement).monitor();
         let Some(index) = wanted.iter().position(|place| place.monitor() == monitor) else {
@@ -87,12 +88,12 @@ pub(super) fn arrange_windows(
         let place = wanted.remove(index);
         if switch_to.is_some() {
             match place {
-                Placement::Free => _ = commands.entity(entity).insert(Returning(free_area(*remembered))),
+                WindowPlace::Free => _ = commands.entity(entity).insert(Returning(free_area(*remembered))),
                 _ => *remembered = Some(returning.map_or(current_area(&window), |returning| returning.0)),
             }
             window.mode = place.window_mode();
         } else if let Some(Returning(area)) = returning {
-            if place == Placement::Free {
+            if place == WindowPlace::Free {
                 move_to(&mut window, *area);
             }
             commands.entity(entity).remove::<Returning>();
@@ -107,8 +108,8 @@ pub(super) fn arrange_windows(
 
     for place in wanted {
         let area = match place {
-            Placement::Free => free_area(*remembered),
-            Placement::Covering { area, .. } => area,
+            WindowPlace::Free => free_area(*remembered),
+            WindowPlace::Covering { area, .. } => area,
         };
         commands
             .spawn(new_window(place, area, takes_over.is_none()))
@@ -116,7 +117,7 @@ pub(super) fn arrange_windows(
     }
 }
 
-fn new_window(place: Placement, area: IRect, has_cursor: bool) -> impl Bundle {
+fn new_window(place: WindowPlace, area: IRect, has_cursor: bool) -> impl Bundle {
     let mut window = Window {
         title: "Matrix Rain".into(),
         name: Some("matrix-rain".into()),

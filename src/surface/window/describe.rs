@@ -9,7 +9,7 @@ use bevy::{
     winit::WINIT_WINDOWS,
 };
 
-use super::monitors::{Placement, area_of, current_area};
+use super::monitors::{WindowPlace, area_of, current_area};
 use crate::{
     platform,
     surface::{Surface, SurfaceSystems},
@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn describe_windows(
-    mut windows: Query<(&mut Surface, &Window, &Placement, Has<PrimaryWindow>)>,
+    mut windows: Query<(&mut Surface, &Window, &WindowPlace, Has<PrimaryWindow>)>,
     monitors: Query<(Entity, &Monitor)>,
     // Asking for an exact rate is slow, so it is kept until the reported one changes.
     mut rates: Local<EntityHashMap<(Option<u32>, Option<f64>)>>,
@@ -32,8 +32,8 @@ fn describe_windows(
     });
     for (mut surface, window, placement, is_primary) in &mut windows {
         let corner = match placement {
-            Placement::Covering { area, .. } => area.min,
-            Placement::Free => IVec2::ZERO,
+            WindowPlace::Covering { area, .. } => area.min,
+            WindowPlace::Free => IVec2::ZERO,
         };
         let shows_it = |&(entity, monitor): &(Entity, &Monitor)| match placement.monitor() {
             Some(covered) => covered == entity,

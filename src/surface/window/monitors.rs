@@ -11,12 +11,12 @@ const DEFAULT_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
 /// Where a window belongs.
 #[derive(Component, Clone, Copy, PartialEq)]
-pub enum Placement {
+pub enum WindowPlace {
     Free,
     Covering { monitor: Entity, area: IRect },
 }
 
-impl Placement {
+impl WindowPlace {
     /// A monitor stays the same one when it moves or changes size.
     pub fn monitor(self) -> Option<Entity> {
         match self {
@@ -44,8 +44,8 @@ impl MonitorLayout {
         Self(screens.into_iter().map(|(entity, area, _)| (entity, area)).collect())
     }
 
-    pub fn coverings(&self) -> impl Iterator<Item = Placement> {
-        self.0.iter().map(|&(monitor, area)| Placement::Covering { monitor, area })
+    pub fn coverings(&self) -> impl Iterator<Item = WindowPlace> {
+        self.0.iter().map(|&(monitor, area)| WindowPlace::Covering { monitor, area })
     }
 
     /// Where the free window was, if a monitor is still there. Otherwise the primary's middle.

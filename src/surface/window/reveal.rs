@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::{prelude::*, window::RawHandleWrapper};
 
-use super::{arrange::arrange_windows, monitors::Placement};
+use super::{arrange::arrange_windows, monitors::WindowPlace};
 use crate::{render::progress::Progress, surface::SurfaceSystems};
 
 /// A window is shown after this long even if no rain has reached it.
@@ -28,7 +28,7 @@ impl Unrevealed {
 
 fn reveal_windows(
     mut commands: Commands,
-    mut windows: Query<(Entity, &mut Window, &Placement, &Unrevealed, Ref<RawHandleWrapper>)>,
+    mut windows: Query<(Entity, &mut Window, &WindowPlace, &Unrevealed, Ref<RawHandleWrapper>)>,
     progress: Res<Progress>,
 ) {
     for (entity, mut window, &place, unrevealed, handle) in &mut windows {

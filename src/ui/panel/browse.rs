@@ -20,8 +20,8 @@ use crate::{
     control::{background::Background, notice::Notice},
     settings::{
         Setting,
+        extensions::{FONT_EXTENSIONS, PICTURE_EXTENSIONS},
         kind::Kind,
-        paths::{FONT_EXTENSIONS, PICTURE_EXTENSIONS},
     },
     ui::theme::{self, Tone},
 };

@@ -24,10 +24,10 @@ const SLIDER_HEIGHT: f32 = 22.0;
 const NEXT_HUE: f32 = 70.0;
 
 #[derive(Component, Clone, Copy)]
-pub struct Part(&'static Setting, Role);
+pub struct Part(&'static Setting, PartKind);
 
 #[derive(Clone, Copy)]
-enum Role {
+enum PartKind {
     Chip(usize),
     Add,
     Remove,
@@ -78,18 +78,18 @@ pub fn spawn(stack: &mut Parent, setting: &'static Setting) {
         let chip =
             Node { width: px(HEIGHT), border: px(2).all(), border_radius: BorderRadius::MAX, ..row_of(0.0) };
         for index in 0..if is_list { MAX_COLORS } else { 1 } {
-            let part = Part(setting, Role::Chip(index));
+            let part = Part(setting, PartKind::Chip(index));
             line.spawn((part, Button, focusable(), chip.clone(), theme::edge(Tone::Line), observe(press)));
         }
-        for (label, role) in [("+", Role::Add), ("-", Role::Remove)].into_iter().filter(|_| is_list) {
-            line.spawn((Part(setting, role), narrow_button(label, HEIGHT), observe(press)));
+        for (label, kind) in [("+", PartKind::Add), ("-", PartKind::Remove)].into_iter().filter(|_| is_list) {
+            line.spawn((Part(setting, kind), narrow_button(label, HEIGHT), observe(press)));
         }
         line.spawn((
             Node { flex_grow: 1.0, flex_basis: px(140), min_width: px(0), ..default() },
             children![text_field::new(setting)],
         ));
     });
-    stack.spawn((Part(setting, Role::Sliders), column(0.0))).with_children(|sliders| {
+    stack.spawn((Part(setting, PartKind::Sliders), column(0.0))).with_children(|sliders| {
         for (label, channel) in
             [("Hue", Channel::Hue), ("Saturation", Channel::Saturation), ("Value", Channel::Value)]
         {
@@ -99,7 +99,7 @@ pub fn spawn(stack: &mut Parent, setting: &'static Setting) {
                 Node { align_items: AlignItems::Center, ..default() },
                 children![
                     (label, Node { width: px(84), ..default() }),
-                    (slider, Part(setting, Role::Slider(channel)), observe(slide)),
+                    (slider, Part(setting, PartKind::Slider(channel)), observe(slide)),
                 ],
             ));
         }
@@ -123,19 +123,19 @@ fn press(
     mut panel: ResMut<Panel>,
     mut commands: Commands,
 ) {
-    let Ok(&Part(setting, role)) = parts.get(press.entity) else { return };
+    let Ok(&Part(setting, kind)) = parts.get(press.entity) else { return };
     let mut colors = colors_of(setting, &settings);
     let last = colors.len() - 1;
     let open = if panel.open_color.0 == setting { panel.open_color.1.min(last) } else { last };
-    match role {
-        Role::Chip(index) => panel.open_color = (setting, index),
-        Role::Add if colors.len() < MAX_COLORS => {
+    match kind {
+        PartKind::Chip(index) => panel.open_color = (setting, index),
+        PartKind::Add if colors.len() < MAX_COLORS => {
             let turned = Hsva::from(colors[last]).rotate_hue(NEXT_HUE);
             colors.push(turned.with_saturation(turned.saturation.max(0.6)).into());
             panel.open_color = (setting, last + 1);
             commands.trigger(edit(setting, &colors));
         }
-        Role::Remove if last > 0 => {
+        PartKind::Remove if last > 0 => {
             colors.remove(open);
             commands.trigger(edit(setting, &colors));
         }
@@ -151,7 +151,7 @@ fn slide(
     mut picked: ResMut<Picked>,
     mut commands: Commands,
 ) {
-    let Ok(&Part(setting, Role::Slider(channel))) = parts.get(change.source) else { return };
+    let Ok(&Part(setting, PartKind::Slider(channel))) = parts.get(change.source) else { return };
     let mut colors = colors_of(setting, &settings);
     let open = panel.open_color.1.min(colors.len() - 1);
     picked.0 = channel.set(picked.0, change.value);
@@ -172,23 +172,23 @@ pub fn refresh(
     if Srgba::from(picked.0).to_hex() != open_colors[open].to_hex() {
         picked.0 = open_colors[open].into();
     }
-    for (entity, &Part(setting, role), node, children) in &mut parts {
+    for (entity, &Part(setting, kind), node, children) in &mut parts {
         let (colors, is_open) = (colors_of(setting, &settings), setting == open_setting);
-        match role {
-            Role::Chip(index) => {
+        match kind {
+            PartKind::Chip(index) => {
                 show(node, index < colors.len());
                 let edge = Edge(if is_open && index == open { Tone::Text } else { Tone::Line });
                 commands.entity(entity).insert((edge, BackgroundColor(colors[index % colors.len()].into())));
             }
-            Role::Add => show(node, colors.len() < MAX_COLORS),
-            Role::Remove => show(node, colors.len() > 1),
-            Role::Sliders => show(node, is_open),
-            Role::Slider(channel) if is_open => {
+            PartKind::Add => show(node, colors.len() < MAX_COLORS),
+            PartKind::Remove => show(node, colors.len() > 1),
+            PartKind::Sliders => show(node, is_open),
+            PartKind::Slider(channel) if is_open => {
                 commands.entity(entity).insert(SliderValue(channel.of(picked.0)));
                 children
                     .inspect(|children| _ = commands.entity(children[0]).insert(channel.track_for(picked.0)));
             }
-            Role::Slider(_) => {}
+            PartKind::Slider(_) => {}
         }
     }
 }

@@ -20,9 +20,9 @@ use super::{
     status::Help,
 };
 use crate::{
+    config::{change::Change, file, layers::Layers},
     control::{background::Background, notice::Notice},
-    desktop::{self, InUse, USUAL_WAIT},
-    settings::{change::Change, file, layers::Layers},
+    install::{self, InUse, USUAL_WAIT},
     ui::{
         UpdateOverlays,
         theme::{self, Tone},
@@ -178,7 +178,7 @@ fn work(mut switches: ResMut<Switches>, layers: Res<Layers>, background: Res<Bac
         let _held = at_work.lock();
         (
             order.map(|order| carry_out(order, wait, config.as_deref())),
-            [desktop::saver_state(), desktop::wallpaper_state()],
+            [install::saver_state(), install::wallpaper_state()],
         )
     };
     background.run(work, |(report, states), world| {
@@ -194,10 +194,10 @@ fn work(mut switches: ResMut<Switches>, layers: Res<Layers>, background: Res<Bac
 
 fn carry_out(order: SetInstalled, wait: Duration, config: Option<&Path>) -> Result<String> {
     match order {
-        SetInstalled(DesktopUse::Saver, true) => desktop::install_saver(config, Some(wait)),
-        SetInstalled(DesktopUse::Saver, false) => desktop::uninstall_saver(),
-        SetInstalled(DesktopUse::Wallpaper, true) => desktop::install_wallpaper(config),
-        SetInstalled(DesktopUse::Wallpaper, false) => desktop::uninstall_wallpaper(),
+        SetInstalled(DesktopUse::Saver, true) => install::install_saver(config, Some(wait)),
+        SetInstalled(DesktopUse::Saver, false) => install::uninstall_saver(),
+        SetInstalled(DesktopUse::Wallpaper, true) => install::install_wallpaper(config),
+        SetInstalled(DesktopUse::Wallpaper, false) => install::uninstall_wallpaper(),
     }
 }
 

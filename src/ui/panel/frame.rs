@@ -13,8 +13,9 @@ use super::{
     export, gallery, row, scroller, status,
 };
 use crate::{
+    config::change::Change,
     control::Request,
-    settings::{Group, change::Change},
+    settings::Group,
     surface::pacing::LeastFps,
     ui::{
         NeedsRoom, TakesClicks,

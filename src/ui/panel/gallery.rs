@@ -20,8 +20,9 @@ use super::{
     thumbnails::{self, Key as ThumbnailKey, Thumbnails},
 };
 use crate::{
+    config::{change::Change, layers::Layers},
     control::{apply::Applied, background::Background},
-    settings::{Setting, Settings, change::Change, layers::Layers, looks::LookName},
+    settings::{Setting, Settings, look_name::LookName},
     ui::theme::{self, Tone},
 };
 

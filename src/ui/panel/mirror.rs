@@ -7,16 +7,16 @@ use bevy::prelude::*;
 use crossbeam_channel::Sender;
 
 use crate::{
+    config::{
+        change::{Change, MirroredDraft},
+        layers::Layers,
+    },
     control::{
         ControlSystems,
         apply::Applied,
         remote::{Call, Reply, Role, client},
     },
-    settings::{
-        change::{Change, MirroredDraft},
-        layers::Layers,
-        overrides::Overrides,
-    },
+    settings::overrides::Overrides,
 };
 
 pub fn plugin(app: &mut App) {

@@ -31,6 +31,7 @@ use bevy::{
 
 use super::UpdateOverlays;
 use crate::{
+    config::{change::Change, layers::Layers},
     content::loader::Loader,
     control::{
         ControlSystems, Request,
@@ -40,7 +41,7 @@ use crate::{
         notice::{Notice, NoticeKind},
         problems::Problems,
     },
-    settings::{Group, Setting, Settings, change::Change, layers::Layers},
+    settings::{Group, Setting, Settings},
 };
 use desktop_switches::SetInstalled;
 use frame::Page;

@@ -3,10 +3,7 @@
 use bevy::prelude::*;
 
 use super::Panel;
-use crate::{
-    control::Request,
-    settings::{layers::Layers, looks::LookName},
-};
+use crate::{config::layers::Layers, control::Request, settings::look_name::LookName};
 
 #[derive(Clone, PartialEq)]
 pub enum Question {

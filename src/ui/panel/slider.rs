@@ -17,7 +17,8 @@ use super::{
     controls::{HEIGHT, Parent, focusable, row_of},
 };
 use crate::{
-    settings::{Setting, Settings, layers::Layers, range::Range},
+    config::layers::Layers,
+    settings::{Setting, Settings, range::Range},
     ui::theme::{self, Edge, Tone},
 };
 

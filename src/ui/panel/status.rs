@@ -45,13 +45,13 @@ pub fn refresh(
         notice => (None, notice.as_ref()),
     };
     let question = panel.question.as_ref().map(Question::words);
-    // A lasting problem gives way to news, such as that the export is done.
-    let lasting = problems.0.last().filter(|_| news.is_none());
-    let warning = question.iter().chain(panel.typing_errors.values()).chain(problem).chain(lasting).next();
-    let (words, tone) = match (warning, news) {
-        (Some(problem), _) => (shorten(problem), Tone::Warning),
-        (None, Some(news)) => (shorten(&news.text), Tone::Text),
-        (None, None) => (help.map_or(KEYS.into(), |(help, _)| format!("{}.", help.0)), Tone::Muted),
+    let warning = question.iter().chain(panel.typing_errors.values()).chain(problem).next();
+    let (words, tone) = match (warning, problems.0.last(), news) {
+        (Some(warning), ..) | (None, Some(warning), None) => (shorten(warning), Tone::Warning),
+        // News, such as that the export is done, and a lasting problem must not hide each other.
+        (None, Some(lasting), Some(news)) => (shorten(&format!("{} · {lasting}", news.text)), Tone::Warning),
+        (None, None, Some(news)) => (shorten(&news.text), Tone::Text),
+        (None, None, None) => (help.map_or(KEYS.into(), |(help, _)| format!("{}.", help.0)), Tone::Muted),
     };
     let (mut text, mut ink) = status.into_inner();
     text.set_if_neq(Text(words));

@@ -12,7 +12,8 @@ use bevy::{
 
 use super::{ControlFor, Edit, Panel, controls::focusable, keyboard::move_by_line};
 use crate::{
-    settings::{Setting, layers::Layers},
+    config::layers::Layers,
+    settings::Setting,
     ui::theme::{self, Ink, Tone},
 };
 

@@ -14,12 +14,10 @@ use image::DynamicImage;
 
 use super::render_child;
 use crate::{
+    config::looks::Looks,
     control::background::Background,
     platform::{files::write_atomically, media::png_bytes, scratch::Scratch},
-    settings::{
-        choices::Preset,
-        looks::{LookName, Looks},
-    },
+    settings::{choices::Preset, look_name::LookName},
 };
 
 /// One under another, in the order of the presets. `tools/make-gallery` makes them as [`render`] does.

@@ -222,7 +222,7 @@ fn a_reset_during_an_export_is_reported_and_leaves_nothing() {
         pause(delay);
         driver.strike("reset");
         assert_mentions(&export.fails(), &["GPU was reset"]);
-        assert!(home.list("out").is_empty());
+        assert!(!home.path("out").exists());
     }
 }
 

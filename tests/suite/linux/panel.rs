@@ -1,6 +1,6 @@
 //! The settings panel, in a 1280x720 window.
 
-use matrix_rain::settings::Group;
+use matrix_rain::internals::Group;
 use strum::VariantArray;
 
 use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};

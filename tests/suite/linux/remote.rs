@@ -7,7 +7,7 @@ use std::{
     path::PathBuf,
 };
 
-use matrix_rain::settings::SETTINGS;
+use matrix_rain::internals::SETTINGS;
 
 use super::{
     saver::{share_with_nobody, unprivileged},

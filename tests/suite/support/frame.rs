@@ -4,21 +4,24 @@ use std::time::Duration;
 
 use bevy::math::UVec2;
 use image::{DynamicImage, RgbImage, imageops};
-use matrix_rain::{
-    app,
-    content::{Content, picture::decode_here},
-    settings::Settings,
-    surface::offscreen::Offscreen,
-};
+use matrix_rain::internals::{DiskFiles, Offscreen, OffscreenRain, Settings};
 
 pub struct Renderer(pub Offscreen);
 
 impl Renderer {
     pub fn new(settings: &str, width: u32, height: u32) -> Self {
-        Self(
-            app::offscreen(super::settings(settings), decode_here, UVec2::new(width, height), 7, |_| {})
-                .unwrap(),
-        )
+        Self::of(super::settings(settings), UVec2::new(width, height), true)
+    }
+
+    pub fn of(settings: Settings, size: UVec2, saves_power: bool) -> Self {
+        let rain = OffscreenRain { settings, size, seed: 7, files: DiskFiles::InProcess, saves_power };
+        Self(rain.start(|_| {}).unwrap())
+    }
+
+    pub fn change_to(&mut self, settings: &str) {
+        let (world, settings) = (self.0.app.world_mut(), super::settings(settings));
+        world.insert_resource(super::load(&settings).unwrap());
+        world.insert_resource(settings);
     }
 
     pub fn at(&mut self, seconds: f64) -> Frame {
@@ -35,9 +38,7 @@ impl Renderer {
 
     /// The frame at time 0 under other settings, without opening the GPU again.
     pub fn with(&mut self, settings: &str) -> Frame {
-        let (world, settings) = (self.0.app.world_mut(), super::settings(settings));
-        world.insert_resource(Content::new(&settings).unwrap());
-        world.insert_resource(settings);
+        self.change_to(settings);
         // New pipelines compile on first use.
         self.at(0.0);
         self.at(0.0)

@@ -1,11 +1,6 @@
 //! Seeded generators of settings.
 
-use matrix_rain::settings::{
-    SETTINGS,
-    kind::Kind,
-    layers::Layers,
-    range::{Spacing, Unit},
-};
+use matrix_rain::internals::{Kind, Layers, SETTINGS, Spacing, Unit};
 use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},

@@ -7,24 +7,10 @@ use std::{
 
 use bevy::{prelude::*, window::RequestRedraw};
 use image::{Rgba, RgbaImage};
-use matrix_rain::{
-    content::{
-        Content,
-        loader::{Job, Loader, Overtaken, Wish},
-        picture::Decoded,
-    },
-    control::{
-        self, Request,
-        load::Workers,
-        notice::Notice,
-        orders::{self, Outcome},
-        problems::Problems,
-    },
-    rain::{RainPlugin, clock::RainClock},
-    render::ShowFadeTimes,
-    settings::{Settings, change::Change, layers::Layers},
-    surface::{waker::Waker, window::WindowPlan},
-    writing::{self, wall_clock::WallClock},
+use matrix_rain::internals::{
+    Change, Content, Decoded, DiskFiles, Files, Layers, LoadJob, Loader, Notice, Outcome, Overtaken,
+    Problems, RainClock, RainPlugin, Request, Settings, ShowFadeTimes, Waker, WallClock, WindowPlan, Wish,
+    Workers, control_plugin, pending_sets, writing_plugin,
 };
 
 use super::{Home, edited, words};
@@ -33,7 +19,7 @@ pub const FILE: &str = "settings.toml";
 
 pub struct Live {
     pub app: App,
-    jobs: Arc<Mutex<Vec<Job>>>,
+    jobs: Arc<Mutex<Vec<LoadJob>>>,
 }
 
 /// What a `set` has been told so far.
@@ -47,8 +33,24 @@ impl Reply {
 }
 
 /// Any file is a picture, one pixel high and as wide as the file is long.
-fn decode_length(bytes: &[u8], _: &Overtaken) -> anyhow::Result<Decoded> {
-    Ok(Decoded { image: RgbaImage::from_pixel(bytes.len() as u32, 1, Rgba([200; 4])), lacking: None })
+struct LengthAsPicture;
+
+impl Files for LengthAsPicture {
+    fn read(&self, name: &str, limit: u64) -> anyhow::Result<Vec<u8>> {
+        DiskFiles::InProcess.read(name, limit)
+    }
+
+    fn is_file(&self, font: &str) -> bool {
+        DiskFiles::InProcess.is_file(font)
+    }
+
+    fn has_installed_fonts(&self) -> bool {
+        true
+    }
+
+    fn decode_picture(&self, bytes: &[u8], _: &Overtaken) -> anyhow::Result<Decoded> {
+        Ok(Decoded { image: RgbaImage::from_pixel(bytes.len() as u32, 1, Rgba([200; 4])), lacking: None })
+    }
 }
 
 impl Live {
@@ -57,10 +59,10 @@ impl Live {
         let mut layers = Layers::new(Some(home.path(FILE)), edited(Layers::default(), flags).edits);
         // A mistake is reported as a problem.
         layers.reload().ok();
-        let (wanted, mut loader) = (layers.resolve(), Loader::new(decode_length));
-        let content = loader.load_now(&Wish::of_layers(&wanted, &layers, None), &wanted);
+        let (wanted, mut loader) = (layers.resolve(), Loader::new(Arc::new(LengthAsPicture)));
+        let content = loader.load_now(&Wish::new(&wanted, |setting| layers.stamp_of(setting), None), &wanted);
 
-        let (mut app, jobs) = (App::new(), Arc::<Mutex<Vec<Job>>>::default());
+        let (mut app, jobs) = (App::new(), Arc::<Mutex<Vec<LoadJob>>>::default());
         let queue = jobs.clone();
         app.insert_resource(loader.as_shown(wanted))
             .insert_resource(loader)
@@ -68,11 +70,11 @@ impl Live {
             .insert_resource(layers)
             .insert_resource(Waker::new(|| {}))
             .insert_resource(WindowPlan::new(true, None))
-            .insert_resource(WallClock::simulated())
+            .insert_resource(WallClock::default())
             .init_resource::<Time>()
             .init_resource::<ShowFadeTimes>()
             .add_message::<RequestRedraw>()
-            .add_plugins((RainPlugin, writing::plugin, control::plugin))
+            .add_plugins((RainPlugin, writing_plugin, control_plugin))
             .insert_resource(Workers(Arc::new(move |job| queue.lock().unwrap().push(job))))
             .update();
         Self { app, jobs }
@@ -84,7 +86,7 @@ impl Live {
             |word: String| word.split_once('=').map(|(name, value)| (name.into(), value.into())).unwrap();
         let reply = Reply::default();
         let slot = reply.0.clone();
-        orders::place(words(line).map(pair).collect(), self.app.world_mut(), move |outcome, _| {
+        pending_sets::add(words(line).map(pair).collect(), self.app.world_mut(), move |outcome, _| {
             *slot.lock().unwrap() = Some(outcome);
         });
         self.app.update();

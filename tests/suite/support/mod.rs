@@ -10,9 +10,10 @@ use std::{
     fs,
     path::PathBuf,
     process::{Command, Output},
+    sync::Arc,
 };
 
-use matrix_rain::settings::{Setting, Settings, choices::Preset, layers::Layers, overrides::Overrides};
+use matrix_rain::internals::{Content, DiskFiles, Layers, Loader, Overrides, Preset, Setting, Settings};
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_matrix-rain");
@@ -150,6 +151,17 @@ pub fn started(home: &Home, flags: &str) -> Layers {
     let mut layers = Layers::new(Some(home.path("settings.toml")), checked);
     layers.reload().unwrap();
     layers
+}
+
+/// The glyphs and the picture that these settings name.
+pub fn load(settings: &Settings) -> anyhow::Result<Content> {
+    Ok(load_with_warnings(settings)?.0)
+}
+
+pub fn load_with_warnings(settings: &Settings) -> anyhow::Result<(Content, Vec<String>)> {
+    let mut loader = Loader::new(Arc::new(DiskFiles::InProcess));
+    let content = loader.load_all(settings)?;
+    Ok((content, loader.warnings(settings).into_iter().map(|warning| warning.text).collect()))
 }
 
 pub fn presets() -> Vec<String> {

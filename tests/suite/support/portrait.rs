@@ -3,15 +3,8 @@
 use std::ops::Range;
 
 use bevy::prelude::*;
-use matrix_rain::rain::{
-    RainSystems,
-    clock::RainClock,
-    fade::Fade,
-    glyph::{Glyph, Head},
-    params::{FOCAL_LENGTH, Params},
-    streak::Streak,
-    trail::Trail,
-    zoom::{Depth, Opacity},
+use matrix_rain::internals::{
+    Depth, FOCAL_LENGTH, Fade, Glyph, Head, Opacity, Params, RainClock, RainSystems, Streak, Trail,
 };
 
 use super::frame::{Frame, Renderer};

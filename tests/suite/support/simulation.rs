@@ -7,22 +7,9 @@ use bevy::{
     prelude::*,
     time::{TimePlugin, TimeUpdateStrategy},
 };
-use matrix_rain::{
-    content::Content,
-    rain::{
-        RainPlugin,
-        clock::RainClock,
-        fade::Fade,
-        field::Field,
-        glyph::Glyph,
-        params::Params,
-        streak::Streak,
-        trail::Trail,
-        zoom::{Depth, Opacity},
-    },
-    render::camera::{Projected, Projector},
-    settings::Settings,
-    writing,
+use matrix_rain::internals::{
+    Depth, Fade, Field, Glyph, Opacity, Params, Projected, Projector, RainClock, RainPlugin, Settings,
+    Streak, Trail, WallClock, writing_plugin,
 };
 
 pub struct Simulation(pub App);
@@ -42,7 +29,9 @@ impl Simulation {
     /// With what the rain writes, which needs fonts.
     pub fn writing(settings: &str, size: UVec2, set_clock: impl FnOnce(&mut RainClock)) -> Self {
         let mut app = App::new();
-        app.insert_resource(Content::new(&super::settings(settings)).unwrap()).add_plugins(writing::plugin);
+        app.insert_resource(super::load(&super::settings(settings)).unwrap())
+            .insert_resource(WallClock::reading(jiff::ZonedDateTime::now))
+            .add_plugins(writing_plugin);
         Self::of(app, settings, Field::new(7, size), set_clock)
     }
 

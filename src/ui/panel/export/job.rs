@@ -19,7 +19,7 @@ use crate::{
     settings::{Setting, Settings, overrides::Overrides},
     ui::panel::render_child,
     writing::{
-        playlist::{PipedLine, Playlist},
+        message_cycle::{MessageCycle, PipedLine},
         wall_clock::tells_time,
     },
 };
@@ -126,7 +126,7 @@ fn plan(export: &Export, settings: &Settings, clock: &RainClock) -> Result<(Path
         !tells_time(settings),
         "text that tells the time cannot repeat; take out its clock, date or countdown"
     );
-    let needed = Playlist::new(&Settings { clock: false, ..settings.clone() }, None).seconds();
+    let needed = MessageCycle::new(&Settings { clock: false, ..settings.clone() }, None).seconds();
     let seconds = needed.ceil().max(export.seconds.into());
     Ok((Library::Videos.new_path("mp4")?, vec!["--loop".into(), format!("--duration={seconds}")]))
 }

@@ -1,0 +1,42 @@
+//! Installing into the desktop, as its screensaver or its wallpaper.
+
+pub mod host_files;
+mod resident;
+#[cfg_attr(windows, path = "windows/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "linux/mod.rs")]
+mod system;
+
+use std::{path::Path, time::Duration};
+
+use anyhow::Result;
+pub use system::{install_saver, saver_state, uninstall_saver};
+
+use crate::{control::remote::Role, platform};
+
+/// GNOME and KDE blank or lock the screen at five minutes.
+pub const USUAL_WAIT: Duration = Duration::from_mins(3);
+
+/// How far the screensaver or the wallpaper is in use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct InUse {
+    pub now: bool,
+    pub at_login: bool,
+    /// The screensaver's, unless another program keeps it.
+    pub wait: Option<Duration>,
+}
+
+/// `config` is the settings file, if not the usual one.
+pub fn install_wallpaper(config: Option<&Path>) -> Result<String> {
+    platform::check_display()?;
+    let advice = resident::install(Role::Wallpaper, &["wallpaper"], config)?;
+    Ok(format!("Matrix Rain is now your wallpaper, and starts at each login.{advice}"))
+}
+
+pub fn uninstall_wallpaper() -> Result<String> {
+    resident::uninstall(Role::Wallpaper).map(|()| "Matrix Rain is no longer your wallpaper.".into())
+}
+
+pub fn wallpaper_state() -> InUse {
+    resident::state(Role::Wallpaper)
+}

@@ -1,0 +1,60 @@
+//! What `main` and the tests need. None of it is the crate's API, and any of it may change.
+
+pub use crate::{
+    app::{DiskFiles, Mode, OffscreenRain, PanelUse},
+    cli::{Cli, Command, main, parse as parse_command_line},
+    config::{
+        change::{Change, MirroredDraft},
+        file,
+        layers::Layers,
+        manual,
+        save::reset,
+    },
+    content::{
+        Content,
+        atlas::Letter,
+        files::Files,
+        fonts::BUILT_IN,
+        loader::{LoadJob, Loader, Overtaken, Wish},
+        picture::Decoded,
+    },
+    control::{
+        Request,
+        input::{InputPlugin, PanelOpen},
+        load::Workers,
+        notice::Notice,
+        pending_sets::{self, Outcome},
+        plugin as control_plugin,
+        problems::Problems,
+    },
+    power::steady::FullFrames,
+    rain::{
+        RainPlugin, RainSystems,
+        clock::RainClock,
+        fade::Fade,
+        field::Field,
+        glyph::{Glyph, Head},
+        params::{FOCAL_LENGTH, Params},
+        streak::Streak,
+        trail::Trail,
+        zoom::{Depth, Opacity},
+    },
+    render::{
+        GlowReuse, GlowTier, ShowFadeTimes,
+        camera::{Projected, Projector},
+    },
+    settings::{
+        Group, SETTINGS, Setting, Settings,
+        choices::Preset,
+        glyph_set::GlyphSet,
+        kind::Kind,
+        overrides::Overrides,
+        palette::Palette,
+        range::{Spacing, Unit},
+    },
+    surface::{offscreen::Offscreen, waker::Waker, window::WindowPlan},
+    writing::{
+        Cell, CellKind, Drifting, Writing, message_cycle::PipedLine, plugin as writing_plugin,
+        wall_clock::WallClock,
+    },
+};
