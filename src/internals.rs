@@ -52,7 +52,8 @@ pub use crate::{
         palette::Palette,
         range::{Spacing, Unit},
     },
-    surface::{offscreen::Offscreen, waker::Waker, window::WindowPlan},
+    surface::{offscreen::Offscreen, rest::WakeInterval, waker::Waker, window::WindowPlan},
+    ui::plugin as ui_plugin,
     writing::{
         Cell, CellKind, Drifting, Writing, message_cycle::PipedLine, plugin as writing_plugin,
         wall_clock::WallClock,

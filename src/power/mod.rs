@@ -19,7 +19,7 @@ use bevy_hanabi::HanabiPlugin;
 
 use crate::render::GlowReuse;
 
-/// Add it after [`crate::MatrixRainPlugin`], and before calling the functions below.
+/// Add it after `MatrixRainPlugin`, and before calling the functions below.
 pub struct PowerSavingPlugin;
 
 impl Plugin for PowerSavingPlugin {

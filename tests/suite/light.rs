@@ -111,7 +111,7 @@ fn glow_is_tight_and_follows_brightness() {
     let green = of("");
     assert!(green > 1.0 && of("glow=0") == 0.0, "{green}");
     assert!((0.1..0.35).contains(&(of("brightness=50") / green)));
-    assert!((1.8..2.5).contains(&(of("glow=200") / green)));
+    assert!((1.8..2.2).contains(&(of("glow=200") / green)));
     assert!(of("color=blue") > green * 1.4 && of("color=red") > green * 1.4, "darker colors get more");
 }
 
@@ -126,7 +126,7 @@ fn halos_are_round_and_steady_at_every_size() {
             part.clone().map(|(_, pixel)| f32::from(peak(*pixel))).sum::<f32>() / part.count() as f32
         };
         assert!(
-            level(false) > 10.0 && (level(true) / level(false) - 1.0).abs() < 0.2,
+            level(false) > 10.0 && (level(true) / level(false) - 1.0).abs() < 0.12,
             "{cell} px: {} {}",
             level(true),
             level(false)
@@ -149,7 +149,7 @@ fn a_dim_halo_has_no_bands() {
         .windows(3)
         .filter(|run| run[1] < 30 && run[0] == run[2] && run[0].abs_diff(run[1]) == 1)
         .count();
-    assert!(specks > greens.len() / 100, "{specks}");
+    assert!(specks > greens.len() / 30, "{specks}");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod keys;
 mod light;
 mod looks;
 mod model;
+mod panel;
 mod picture;
 mod pixels;
 mod plugin;

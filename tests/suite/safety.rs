@@ -77,7 +77,7 @@ fn assert_no_flashing(seconds: usize, width: u32, height: u32) {
         assert!(frames.iter().all(|frame| frame.iter().any(|level| *level > 0.1)), "{look} is black");
         let worst = frames.windows(FPS).map(in_second).max().unwrap();
         println!("{look:18} keys held: {keys_held:5}  most swings in a second: {worst}");
-        assert!(worst <= 6, "{look}: more than three flashes in a second");
+        assert!(worst <= 2, "{look}: more than one flash in a second");
     }
 }
 
@@ -93,7 +93,7 @@ fn long_trial_nothing_flashes() {
     assert_no_flashing(5, 1280, 720);
 }
 
-/// Over ten minutes, every pixel must be near the background at some time, and far from it for under half.
+/// Over ten minutes, every pixel must be near the background at some time, and far from it for at most 38% of the time.
 fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
     let home = Home::new();
     let logo = format!("picture={}", home.write("logo.svg", LOGO).display());
@@ -121,7 +121,7 @@ fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
         let (darkest, bright) =
             history.iter().fold((0, 0), |worst, pixel| (worst.0.max(pixel.0), worst.1.max(pixel.1)));
         println!("{look:22} darkest at worst: {darkest:3}  bright for at most {}%", 100 * bright / samples);
-        assert!(darkest <= 32 && bright > 0 && bright * 2 < samples, "{look}");
+        assert!(darkest <= 4 && bright > 0 && bright * 100 <= 38 * samples, "{look}");
     }
 }
 

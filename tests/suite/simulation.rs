@@ -149,8 +149,8 @@ fn less_rain_keeps_falling_at_its_own_steady_rate() {
             (Simulation::new("density=10"), Simulation::new(&format!("density={level}")));
         rain.settings().density = level;
         let [mut births, mut steady_births] = [0; 2];
-        for spell in 0..4 {
-            let start = f64::from(spell) * 3.0;
+        for round in 0..4 {
+            let start = f64::from(round) * 3.0;
             rain.run(3.0, 10, |rain| assert!(rain.streaks() <= 500));
             steady.run(3.0, 10, |_| {});
             assert!(born_since(&mut rain, start) > 0, "level {level}, after {start} s");
@@ -283,7 +283,7 @@ fn every_speed_and_zoom_fills_the_screen_about_as_its_density_says() {
                 fullness(&mut Simulation::new(&format!("speed={speed} zoom={zoom}")), 120.0);
             let share = coverage / usual;
             assert!(
-                (0.5..1.9).contains(&share) && seen > 210.0,
+                (0.6..1.9).contains(&share) && seen > 210.0,
                 "speed {speed}, zoom {zoom}: {share}, {seen} in view"
             );
         }
@@ -473,7 +473,7 @@ fn flat_drops_keep_to_a_grid_and_never_overlap() {
             let distinct: std::collections::HashSet<_> =
                 places.iter().map(|place| place.round().as_ivec2()).collect();
             assert!(
-                distinct.len() == places.len() && places.len() > 800,
+                distinct.len() == places.len() && places.len() > 1000,
                 "{settings}: {} of {}",
                 distinct.len(),
                 places.len()
@@ -495,7 +495,7 @@ fn a_loop_repeats_exactly_and_holds_its_count() {
                 rain.jump_to(period * f64::from(part) / 8.0);
                 // A streak that is easing in or out counts for what shows of it.
                 let count: f32 = rain.each::<&Opacity, _>(|opacity| opacity.0).iter().sum();
-                assert!((0.7..1.2).contains(&(count / target)), "{preset} {period}: {count} of {target}");
+                assert!((0.75..1.2).contains(&(count / target)), "{preset} {period}: {count} of {target}");
             }
             assert_same_rain(&first, &rain.cells());
         }

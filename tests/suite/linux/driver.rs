@@ -145,6 +145,8 @@ fn it_waits_for_a_gpu_that_is_away_and_does_not_settle_for_software() {
         driver.strike("reset");
         pause(seconds);
         assert_eq!(driver.devices_made(), made, "{outage}");
+        let search = screen.program("xdotool", "search --onlyvisible --name Matrix~Rain").output().unwrap();
+        assert!(search.stdout.is_empty(), "{outage}: a window is left");
         driver.end(outage);
         screen.shows_rain(RAIN);
     }
@@ -201,11 +203,14 @@ fn endless_loss_of_the_gpu_ends_with_a_message() {
     let driver = Driver::new(&screen.home);
     let mut app = driver.start(screen.program(PROGRAM, ""));
     screen.shows_rain(RAIN);
+    let start = Instant::now();
     eventually("it gives up", || {
         driver.begin("reset");
         !app.is_running()
     });
     assert_mentions(&app.fails(), &["keeps failing", "driver"]);
+    assert_eq!(driver.devices_made(), 1 + 10, "the first device, and ten tries");
+    assert!(start.elapsed().as_secs_f64() > 9.0 * 0.7, "the tries came too fast");
 
     let drilled = screen.program("timeout", "60").arg(PROGRAM).args(["--lose-gpu-every", "0"]).output();
     assert_mentions(&failure(drilled.unwrap()), &["keeps failing", "driver"]);

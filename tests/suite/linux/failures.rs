@@ -237,12 +237,21 @@ fn a_change_of_the_system_clock_does_not_disturb_it() {
     let _app =
         Running::start(command.envs([("FAKETIME_NO_CACHE", "1"), ("FAKETIME_DONT_FAKE_MONOTONIC", "1")]));
     screen.shows_rain(area);
-    for offset in ["+400d", "-400d"] {
+    screen.await_focus();
+    for days in [400, -400] {
         let before = screen.grab(area);
-        screen.home.write("time", offset);
+        screen.home.write("time", format!("{days:+}d"));
         pause(0.5);
         assert!(screen.grab(area).difference(&before) < 4.0);
         screen.shows_rain(area);
+
+        // A screenshot's name has the date, which shows that the program's clock did move.
+        let year = || jiff::ZonedDateTime::now().saturating_add(jiff::SignedDuration::from_hours(24 * days)).year();
+        screen.keys("F12");
+        eventually("a screenshot from another year", || {
+            let is_dated = |name: &String| name.contains(&format!("-{}", year()));
+            screen.home.path("Pictures").exists() && screen.home.list("Pictures").iter().any(is_dated)
+        });
     }
 }
 

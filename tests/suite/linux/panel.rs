@@ -3,7 +3,7 @@
 use matrix_rain::internals::Group;
 use strum::VariantArray;
 
-use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly, pause};
+use super::screen::{Area, Running, Screen, eventually, has_overlay, is_mostly};
 use crate::support::{
     PROGRAM,
     frame::{Frame, peak},
@@ -14,7 +14,6 @@ pub const RAIN: Area = [600, 50, 620, 600];
 /// The status line.
 pub const PANEL: Area = [30, 594, 540, 54];
 const BUTTONS_Y: u32 = 669;
-const RESET_X: u32 = 124;
 const SAVE_X: u32 = 475;
 /// Light, so that a slow machine still takes each key in a frame of its own.
 pub const LIGHT: &str = "--glow 0 --streak-scale 1";
@@ -28,7 +27,6 @@ pub fn turn_to(screen: &Screen, tab: &str) {
 pub fn choose(screen: &Screen, x: u32, y: u32) {
     screen.click(x, y);
     screen.shows("a lit button", [x, y, 2, 2], |frame| frame.pixels().all(|pixel| peak(pixel) > 240));
-    pause(0.3);
 }
 
 /// The height of a page's row, if those above it have one line each.
@@ -53,11 +51,14 @@ pub fn open(screen: &Screen) {
 
 pub fn is_open(screen: &Screen) {
     screen.shows("the panel", PANEL, has_overlay);
-    pause(0.5);
+    screen.await_frames();
 }
 
 pub fn press(screen: &Screen, keys: &str) {
-    screen.run(&format!("xdotool key --delay 500 {keys}"));
+    for key in keys.split(' ') {
+        screen.keys(key);
+        screen.await_frames();
+    }
 }
 
 pub fn save(screen: &Screen) {
@@ -145,71 +146,6 @@ fn a_burst_of_keys_is_taken_in_order() {
 
 #[test]
 #[ignore = "needs an X server"]
-fn cancel_restores_and_reset_returns_to_the_defaults() {
-    // Full screen would be larger than the window.
-    let screen = Screen::new("1282x720");
-    screen.home.write(FILE, "color = 'red'\n");
-    let _app = screen.rain(&format!("--windowed {LIGHT}"));
-    screen.keys("space");
-    let before = screen.settled([0, 0, 1280, 720]);
-    open(&screen);
-    screen.click(RESET_X, BUTTONS_Y);
-    screen.shows("the default green", RAIN, is_mostly(1));
-    screen.keys("Escape");
-    screen.shows("the rain as it was", [0, 0, 1280, 720], |frame| *frame == before);
-    assert_eq!(screen.home.read(FILE), "color = 'red'\n");
-
-    open(&screen);
-    screen.click(RESET_X, BUTTONS_Y);
-    save(&screen);
-    eventually("the file is empty", || screen.home.read(FILE).is_empty());
-    assert_eq!(screen.home.read(".config/matrix-rain/looks/previous.toml"), "color = \"red\"\n");
-    assert_eq!(screen.window()[2], 1280, "it stays in its window");
-}
-
-#[test]
-#[ignore = "needs an X server"]
-fn a_list_of_colors_and_the_background_are_picked_by_mouse_and_the_accent_follows() {
-    let screen = Screen::new("1280x720");
-    let _app = screen.rain(LIGHT);
-    open(&screen);
-    turn_to(&screen, "Color");
-    screen.click(351, row(0));
-    screen.shows("a red Save button", [SAVE_X + 30, BUTTONS_Y - 5, 20, 10], |frame| {
-        frame.share(|[red, green, _]| red == 255 && green < 100) == 1.0
-    });
-    // Adds a color, and turns its hue to blue.
-    screen.click(249, 203);
-    screen.click(466, 232);
-    // The row for spreading the colors has appeared above this.
-    screen.click(335, 381);
-    save(&screen);
-    is_closed(&screen);
-    let saved = screen.home.read(FILE);
-    assert!(
-        saved.starts_with("color = \"red,#3") && saved.ends_with("ff\"\nbackground = \"#04122b\"\n"),
-        "{saved}"
-    );
-}
-
-#[test]
-#[ignore = "needs an X server"]
-fn save_refuses_a_bad_value() {
-    let screen = Screen::new("1280x720");
-    let _app = screen.rain(LIGHT);
-    open(&screen);
-    turn_to(&screen, "Color");
-    screen.click(450, 203);
-    screen.run("xdotool type --delay 150 xx");
-    // An edit to another setting must not make it forget.
-    screen.click(400, 413);
-    save(&screen);
-    screen.shows("why not", PANEL, is_warning);
-    assert!(!screen.home.path(FILE).exists());
-}
-
-#[test]
-#[ignore = "needs an X server"]
 fn with_no_environment_or_an_unwritable_home_it_runs_and_save_says_why_not() {
     let screen = Screen::new("1280x720");
     // Nothing can be made under /proc, even by root.
@@ -268,7 +204,6 @@ fn closing_the_window_asks_first_only_if_the_panel_has_unsaved_changes() {
     choose_look(&screen, 3);
     close();
     screen.shows("the question", PANEL, is_warning);
-    choose_look(&screen, 0);
     choose_look(&screen, 4);
     screen.shows("no question", PANEL, |frame| !is_warning(frame));
     screen.keys("alt+F4");
@@ -280,26 +215,4 @@ fn closing_the_window_asks_first_only_if_the_panel_has_unsaved_changes() {
     is_open(&screen);
     screen.keys("alt+F4");
     assert!(app.ends().success());
-}
-
-#[test]
-#[ignore = "needs an X server"]
-fn a_saved_picture_that_is_missing_does_not_block_save_but_a_newly_typed_one_does() {
-    let screen = Screen::new("1280x720");
-    screen.home.write(FILE, "picture = 'gone.png'\n");
-    let _app = screen.rain(LIGHT);
-    open(&screen);
-    turn_to(&screen, "Color");
-    screen.click(291, row(0));
-    save(&screen);
-    eventually("it is saved", || screen.home.read(FILE) == "picture = 'gone.png'\ncolor = \"blue\"\n");
-
-    open(&screen);
-    turn_to(&screen, "Picture");
-    screen.click(300, row(0));
-    screen.run("xdotool type --delay 150 x");
-    save(&screen);
-    screen.click(50, 88);
-    screen.shows("why not", PANEL, is_warning);
-    assert_eq!(screen.home.read(FILE), "picture = 'gone.png'\ncolor = \"blue\"\n");
 }

@@ -9,10 +9,21 @@ use x11rb::{
     },
 };
 
-use super::screen::{Area, Running, Screen, eventually, has_overlay, pause};
+use super::screen::{Area, Running, Screen, assert_rests, eventually, has_overlay};
 use crate::support::{Home, PROGRAM, assert_mentions, failure, success};
 
 const WHOLE: Area = [0, 0, 640, 480];
+const HOST_AREA: Area = [20, 20, 152, 112];
+
+/// A white window, such as the preview in a screensaver's dialog.
+fn new_host_window(screen: &Screen) -> u32 {
+    let x11 = &screen.connection;
+    let host = x11.generate_id().unwrap();
+    let plain = CreateWindowAux::new().override_redirect(1).background_pixel(0xffffff);
+    x11.create_window(0, host, screen.root(), 20, 20, 152, 112, 0, WindowClass::INPUT_OUTPUT, 0, &plain).unwrap();
+    x11.map_window(host).unwrap().check().unwrap();
+    host
+}
 
 #[test]
 #[ignore = "needs an X server"]
@@ -54,18 +65,14 @@ fn it_fills_a_hosts_window_follows_its_size_and_ends_with_it() {
     let screen = Screen::new("640x480");
     let x11 = &screen.connection;
     for by_variable in [false, true] {
-        let host = x11.generate_id().unwrap();
-        let plain = CreateWindowAux::new().override_redirect(1).background_pixel(0xffffff);
-        x11.create_window(0, host, screen.root(), 20, 20, 152, 112, 0, WindowClass::INPUT_OUTPUT, 0, &plain)
-            .unwrap();
-        x11.map_window(host).unwrap().check().unwrap();
+        let host = new_host_window(&screen);
         // The flag wins over the variable.
         let (arguments, variable) =
             if by_variable { ("-root".into(), host) } else { (format!("--root --window-id {host:#x}"), 1) };
         let mut hack = Running::start(
             screen.program(PROGRAM, &arguments).env("XSCREENSAVER_WINDOW", variable.to_string()),
         );
-        screen.shows_rain([20, 20, 152, 112]);
+        screen.shows_rain(HOST_AREA);
         x11.configure_window(host, &ConfigureWindowAux::new().width(600).height(400))
             .unwrap()
             .check()
@@ -137,15 +144,18 @@ fn a_second_saver_ends_before_it_makes_a_window() {
     assert!(first.is_running() && screen.connection.poll_for_event().unwrap().is_none());
 }
 
-/// Frames a second that differ, over three seconds.
-fn frame_rate(screen: &Screen, area: Area) -> f64 {
-    let (start, mut frames) = (std::time::Instant::now(), Vec::new());
-    while start.elapsed().as_secs() < 3 {
-        frames.push(screen.grab(area));
-        frames.dedup();
-        pause(0.005);
-    }
-    frames.len() as f64 / start.elapsed().as_secs_f64()
+#[test]
+#[ignore = "needs an X server"]
+fn a_hosted_saver_rests_while_its_host_is_hidden() {
+    let screen = Screen::new("320x200");
+    let x11 = &screen.connection;
+    let host = new_host_window(&screen);
+    let _saver = screen.start(&format!("--window-id {host}"));
+    screen.shows_rain(HOST_AREA);
+    x11.unmap_window(host).unwrap().check().unwrap();
+    assert_rests(&mut screen.program(PROGRAM, "status --json"));
+    x11.map_window(host).unwrap().check().unwrap();
+    screen.shows_rain(HOST_AREA);
 }
 
 #[test]
@@ -155,14 +165,14 @@ fn a_hosted_saver_keeps_to_its_monitors_rate_and_to_twenty_frames_on_software() 
     let area = [100, 50, 100, 100];
     let saver = screen.start("--root");
     screen.shows_rain([0, 0, 320, 200]);
-    assert!(frame_rate(&screen, area) < 21.5);
+    screen.assert_frame_rate(area, 20.0);
     drop(saver);
     screen.run("xrandr --newmode slow 0.8832 320 368 400 480 200 203 208 230");
     screen.run("xrandr --addmode DUMMY0 slow");
     screen.run("xrandr --output DUMMY0 --mode slow");
     let _saver = screen.start("--root --quality low");
     screen.shows_rain([0, 0, 320, 200]);
-    assert!(frame_rate(&screen, area) < 9.5, "the monitor has 8 Hz");
+    screen.assert_frame_rate(area, 8.0);
 }
 
 #[test]

@@ -174,7 +174,17 @@ impl Screen {
         self.run(&format!("xdotool key --delay 60 {keys}"));
     }
 
-    /// Slowly enough that each step falls in a frame of its own.
+    /// Waits until the app has taken in the input so far. It answers `status` between frames, so the second answer
+    /// comes from a frame that began after this call.
+    pub fn await_frames(&self) {
+        let answers = || self.program(PROGRAM, "status --to window").output().unwrap().status.success();
+        if !(answers() && answers()) {
+            // A program under Wine, or another one than the app, cannot be asked.
+            pause(0.35);
+        }
+    }
+
+    /// At a person's pace, for gestures that the window manager takes part in.
     pub fn mouse(&self, steps: &[&str]) {
         for step in steps {
             self.run(&format!("xdotool {step} sleep 0.35"));
@@ -182,7 +192,10 @@ impl Screen {
     }
 
     pub fn click(&self, x: u32, y: u32) {
-        self.mouse(&[&format!("mousemove {x} {y}"), "mousedown 1", "mouseup 1"]);
+        for step in [&format!("mousemove {x} {y}"), "mousedown 1", "mouseup 1"] {
+            self.run(&format!("xdotool {step}"));
+            self.await_frames();
+        }
     }
 
     pub fn root(&self) -> u32 {
@@ -256,6 +269,25 @@ impl Screen {
         let is_rain = |frame: &Frame| frame.black() > 0.1 && frame.strips(5).iter().all(|light| *light > 2.0);
         let first = self.shows("rain", area, is_rain);
         self.shows("moving rain", area, |frame| is_rain(frame) && frame.difference(&first) > 0.5);
+    }
+
+    /// Counts the frames that differ, three seconds at a time. The rate may never be higher than `fps`. A busy
+    /// machine can only lower it, so it has several tries to come within a fifth of that.
+    #[track_caller]
+    pub fn assert_frame_rate(&self, area: Area, fps: f64) {
+        eventually(&format!("{fps} frames a second"), || {
+            let start = Instant::now();
+            let (mut last, mut changes) = (self.grab(area), 0.0);
+            while start.elapsed().as_secs() < 3 {
+                pause(0.005);
+                let frame = self.grab(area);
+                changes += f64::from(frame != last);
+                last = frame;
+            }
+            let expected = fps * start.elapsed().as_secs_f64();
+            assert!(changes <= expected + 2.0, "{changes} frames, and not {expected}");
+            changes >= 0.8 * expected
+        });
     }
 
     /// The picture once it has stopped changing. The caption counts, since it would go later.

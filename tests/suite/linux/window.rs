@@ -325,13 +325,11 @@ fn from_a_terminal_a_broken_file_is_an_error() {
 
 #[test]
 #[ignore = "needs an X server"]
-fn fps_caps_the_frame_rate() {
+fn fps_sets_the_frame_rate() {
     let screen = Screen::new("640x480");
-    let _app = screen.rain("--size 320x200 --fps 2 --mutation 10");
-    let (area, start) = (screen.window(), std::time::Instant::now());
-    let mut frames: Vec<Frame> = (0..60).map(|_| (pause(0.05), screen.grab(area)).1).collect();
-    frames.dedup();
-    assert!(frames.len() as f64 <= 2.0 * start.elapsed().as_secs_f64() + 3.0, "{}", frames.len());
+    let _app = screen.rain("--size 320x200 --fps 4 --mutation 10");
+    let area = screen.window();
+    screen.assert_frame_rate(area, 4.0);
     screen.shows_rain(area);
 }
 

@@ -56,6 +56,10 @@ impl Files for LengthAsPicture {
 impl Live {
     /// As a wallpaper starts with these flags and the home's settings file.
     pub fn new(home: &Home, flags: &str) -> Self {
+        Self::with(home, flags, |_| {})
+    }
+
+    pub fn with(home: &Home, flags: &str, add_plugins: impl FnOnce(&mut App)) -> Self {
         let mut layers = Layers::new(Some(home.path(FILE)), edited(Layers::default(), flags).edits);
         // A mistake is reported as a problem.
         layers.reload().ok();
@@ -75,8 +79,11 @@ impl Live {
             .init_resource::<ShowFadeTimes>()
             .add_message::<RequestRedraw>()
             .add_plugins((RainPlugin, writing_plugin, control_plugin))
-            .insert_resource(Workers(Arc::new(move |job| queue.lock().unwrap().push(job))))
-            .update();
+            .insert_resource(Workers(Arc::new(move |job| queue.lock().unwrap().push(job))));
+        add_plugins(&mut app);
+        app.finish();
+        app.cleanup();
+        app.update();
         Self { app, jobs }
     }
 

@@ -3,6 +3,7 @@
 pub mod frame;
 pub mod generated;
 pub mod live;
+pub mod panel;
 pub mod portrait;
 pub mod simulation;
 
