@@ -2,13 +2,15 @@
 #import matrix_rain::uniforms::{uniforms, bilinear}
 #import matrix_rain::cell::{atlas, describe, corner_of, clip_position}
 
-// Lengths are in cells.
+// How far a tile of the atlas reaches from its centre, in cells.
 const TILE_REACH = 0.75;
 // The share of its cell that an average glyph covers.
 const INK = 0.26;
-// Between these heights, in texels, a glyph passes from a round blob, which cannot flicker, to its own shape.
+// Between these heights, in texels, a glyph changes from a round blob, which cannot flicker, to its own shape.
 const BLOB_HEIGHT = 3.5;
 const SHAPE_HEIGHT = 7.0;
+// The smallest radius of a blob, in texels.
+const LEAST_BLOB_RADIUS = 1.6;
 
 struct Varyings {
     @builtin(position) position: vec4f,
@@ -22,17 +24,17 @@ struct Varyings {
 fn vertex(@builtin(vertex_index) index: u32, @location(0) instance: vec3u) -> Varyings {
     let cell = describe(instance);
     let height = cell.pixels / uniforms.glow_texel_pixels;
-    let reach = max(TILE_REACH, 1.6 / height);
+    let reach = max(TILE_REACH, LEAST_BLOB_RADIUS / height);
     let corner = corner_of(index);
-    let shape = smoothstep(BLOB_HEIGHT, SHAPE_HEIGHT, height);
-    // The blob's own area is a third of pi times its reach squared.
-    let blob = 1.0 / (1.047 * reach * reach);
+    let shape_share = smoothstep(BLOB_HEIGHT, SHAPE_HEIGHT, height);
+    // A blob's coverage adds up to pi / 3 times its reach squared. Dividing by that keeps its total light constant.
+    let blob_scale = 1.0 / (1.047 * reach * reach);
 
     var out: Varyings;
     out.position = clip_position(cell, corner * reach);
     out.uv_and_corner = vec4f(cell.uv + corner * reach * cell.uv_step, corner);
-    out.emission_and_backing = vec4f(cell.emission, cell.backing * min(blob, 1.0));
-    out.weights = vec2f(INK * blob * (1.0 - shape), shape);
+    out.emission_and_backing = vec4f(cell.emission, cell.backing * min(blob_scale, 1.0));
+    out.weights = vec2f(INK * blob_scale * (1.0 - shape_share), shape_share);
     return out;
 }
 

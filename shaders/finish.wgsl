@@ -1,15 +1,15 @@
-// Adds the glow to the HDR scene and brings it to the screen, through a tube's glass if asked.
+// Adds the glow to the HDR scene and maps the result to the screen. TUBE adds the effects of a CRT.
 #import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
 #import matrix_rain::uniforms::{uniforms, bilinear, peak, to_display}
 
 @group(0) @binding(2) var scene: texture_2d<f32>;
 @group(0) @binding(3) var bloom: texture_2d<f32>;
 
-// Taken off the glow, so that its endless faint tail leaves the background exact.
+// Subtracted from the glow, so that the glow's faint, endless tail does not change the background's color.
 const GLOW_FLOOR = 0.0006;
 const TAU = 6.2831853;
 
-// Under half a displayed level of fixed noise, which breaks up the bands in a dim halo.
+// Fixed noise of less than half a displayed level, which breaks up the bands in a dim halo.
 fn dither(pixel: vec2f, color: vec3f) -> vec3f {
     // The R2 sequence, which spreads its values evenly over any patch.
     let noise = fract(dot(pixel, vec2f(0.7548777, 0.5698403))) - 0.5;
@@ -39,12 +39,12 @@ fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4f {
 #endif
 
 #ifdef TUBE
-    // Whole pixels per line, on the unbent screen, cannot beat against the pixel grid.
+    // Scanlines are a whole number of pixels apart and are not bent, so they make no moire with the pixel grid.
     let gap = 0.5 - 0.5 * cos(TAU * fract(floor(in.position.y) / uniforms.scanline_period));
-    let corner = smoothstep(0.25, 1.9, dot(centred, centred));
-    let inside = saturate((1.0 - abs(bent)) * uniforms.size * 0.5 + 0.5);
-    // Narrow gaps, since wide ones would dim the whole picture.
-    let shade = (1.0 - uniforms.scanlines * gap * gap) * (1.0 - uniforms.vignette * corner) * inside.x * inside.y;
+    let cornerness = smoothstep(0.25, 1.9, dot(centred, centred));
+    let on_screen = saturate((1.0 - abs(bent)) * uniforms.size * 0.5 + 0.5);
+    // Squaring `gap` narrows the dark lines, since wide ones would dim the whole frame.
+    let shade = (1.0 - uniforms.scanlines * gap * gap) * (1.0 - uniforms.vignette * cornerness) * on_screen.x * on_screen.y;
     color = mix(uniforms.background_light, color, shade * shade);
 #endif
     if uniforms.veil.a > 0.0 {

@@ -1,24 +1,26 @@
 // One quad for each glyph: ink from a distance field, over a soft backing that hides farther rain.
-// DIRECT draws into the surface with no HDR scene, and PLAIN is that with nothing out of focus.
+// DIRECT draws straight into the surface, with no HDR scene. BLUR allows glyphs to be out of focus.
+// PLAIN is DIRECT without BLUR. HALO draws a small glow around each glyph, within its own quad.
 #import matrix_rain::uniforms::{uniforms, bilinear, peak}
 #import matrix_rain::cell::{atlas, describe, corner_of, clip_position, ink_distance}
 
-// Lengths are in cells.
+// The width of the soft edge of a glyph's backing, and of a letter's shade, in cells.
 const FEATHER = 0.2;
 const SHADE_FEATHER = 0.45;
-// Between these radii, a blur passes from a wider edge to the atlas's blurred copy.
+// Between these radii, in cells, a blur changes from a wider edge to the atlas's blurred copy of the glyph.
 const SLIGHT_BLUR = 0.035;
 const FULL_BLUR = 0.15;
 
 struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
-    // From the centre, then where the backing ends, both in widths of the feather.
+    // xy: the offset from the cell's centre. zw: where the backing ends. Both are in widths of the feather.
     @location(1) local_and_reach: vec4f,
-    // Light, then how much the backing hides, and how much a stroke does.
+    // rgb: the light at a stroke's edge. a: how much the backing hides.
     @location(2) @interpolate(flat) rim_and_backing: vec4f,
+    // rgb: the light in a stroke's middle. a: how much a stroke hides.
     @location(3) @interpolate(flat) core_and_strength: vec4f,
-    // Coverage per cell of distance, coverage on the outline, and the blurred copy's share.
+    // x: coverage gained per cell of distance. y: coverage on the outline. z: the blurred copy's share.
     @location(4) @interpolate(flat) edge: vec3f,
 #ifdef HALO
     @location(5) @interpolate(flat) halo: vec3f,
@@ -28,9 +30,10 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @location(0) instance: vec3u) -> Varyings {
     let cell = describe(instance);
-    // Dim glyphs are most of the pixels drawn, and have little behind them to hide.
-    let wanted = FEATHER * select(cell.brightness * cell.brightness, 1.0, cell.is_rounded) + 1.5 * cell.blur;
-    let feather = clamp(wanted, min(0.5 / cell.pixels + 0.02, FEATHER), FEATHER);
+    // Dim glyphs get a narrow feather: they are most of the pixels drawn, and have little behind them to hide.
+    let wanted_feather = FEATHER * select(cell.brightness * cell.brightness, 1.0, cell.is_rounded) + 1.5 * cell.blur;
+    let feather = clamp(wanted_feather, min(0.5 / cell.pixels + 0.02, FEATHER), FEATHER);
+    // How far the quad reaches above and below its cell.
     var spill = select(min(1.5 * cell.blur, FEATHER), FEATHER, cell.is_rounded);
 #ifdef HALO
     spill = max(spill, 0.5 * FEATHER * cell.brightness * cell.brightness);
@@ -59,21 +62,23 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) instance: vec3u) -> Va
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
+    // The atlas holds the distance field in red, and the blurred copy in green.
     let texel = textureSampleLevel(atlas, bilinear, in.uv, 0.0).rg;
     var coverage = saturate(ink_distance(texel.r) * in.edge.x + in.edge.y);
     let edges = saturate(in.local_and_reach.zw - abs(in.local_and_reach.xy));
 #ifdef BLUR
-    // A ramp that is straight in light looks hard at its dark end.
+    // A ramp that is linear in light looks hard at its dark end, so ease it.
     coverage = mix(coverage, coverage * coverage * (3.0 - 2.0 * coverage), saturate(8.0 * in.edge.z));
-    coverage = mix(coverage, min(1.15 * texel.g * texel.g, 1.0) * saturate(4.0 * edges.x) * saturate(4.0 * edges.y), in.edge.z);
+    let blurred = min(1.15 * texel.g * texel.g, 1.0) * saturate(4.0 * edges.x) * saturate(4.0 * edges.y);
+    coverage = mix(coverage, blurred, in.edge.z);
 #endif
     var hidden = mix(in.rim_and_backing.a * edges.x * edges.y, in.core_and_strength.a, coverage);
-    // Blending is in linear light, where a displayed value is about squared.
+    // Convert `hidden` from displayed values to linear light, which is about their square, for blending.
     hidden *= 2.0 - hidden;
 #ifdef PLAIN
     var light = in.rim_and_backing.rgb * coverage;
 #else
-    // Light above full scale stays inside a stroke, or it would clip the edge's smoothing away.
+    // Light above full scale is kept to a stroke's middle, or clipping would undo the smoothing of its edge.
     var inside = saturate(5.0 * coverage - 4.0);
 #ifdef BLUR
     inside = mix(inside, saturate(2.0 * coverage - 0.8), saturate(8.0 * in.edge.z));
@@ -83,7 +88,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 #ifdef HALO
     let halo = in.halo * (texel.g * texel.g * edges.x * edges.y * (1.0 - coverage));
     light += halo;
-    // Blending cannot take light away, so a halo of ink covers instead.
+    // Blending cannot subtract light, so a halo of ink hides what is behind it instead.
     hidden = min(hidden + max(peak(-halo), 0.0), 1.0);
 #endif
     light += uniforms.background_light * hidden;

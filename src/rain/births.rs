@@ -19,23 +19,27 @@ use crate::settings::{MAX_DENSITY, choices::Layout};
 const TICKS_PER_SECOND: f64 = 30.0;
 /// A shortfall is made up over about this many ticks, so that streaks do not arrive as a wave.
 const REFILL_TICKS: usize = 20;
-/// Streaks that a higher density adds start to show over this many seconds, and each takes as long to ease in.
+/// Streaks that a higher density adds start to show over this many seconds, and each takes as long
+/// again to fade in.
 const TOP_UP_SECONDS: f64 = 0.45;
-/// A flat grid can be full, so the search for a place must end.
+/// How many births are tried for each streak that is wanted. A flat grid can be full, so the search for
+/// a place needs a limit.
 pub(super) const TRIES_PER_STREAK: usize = 40;
 
-/// A field's streaks, as plain data. Entities are made from these.
+/// A field's streaks, as plain data. `SpawnPlugin` makes their entities.
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub struct Births {
     placer: Placer,
+    /// The last tick whose births have been decided.
     tick: i64,
-    /// While there are more streaks than the target: the seconds of life that the next births may use up.
+    /// The total lifetime, in seconds, that the next births may have. Used only while there are more
+    /// streaks than the target.
     seconds_to_spend: f64,
     pub(super) living: Vec<Living>,
     /// The entities of streaks that are over, until they are despawned.
     #[serde(skip)]
     pub(super) retired: Vec<Entity>,
-    /// Replaces density feedback in a loop.
+    /// In a loop, the fixed list of births that is used instead of steering towards the target.
     #[serde(skip)]
     repeat: Option<Arc<Repeat>>,
 }
@@ -43,15 +47,17 @@ pub struct Births {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Living {
     pub streak: Streak,
+    /// `None` until the streak has been spawned.
     #[serde(skip)]
     pub entity: Option<Entity>,
 }
 
 impl Births {
-    /// Rain that has been falling for a long while by now.
+    /// Starts with a full field, as if the rain had been falling for a long time.
     pub(super) fn new(seed: u64, params: &Params, clock: &RainClock) -> Self {
         let repeat = clock.period.map(|period| Arc::new(Repeat::new(seed, period, params, clock)));
-        let (placer, tick) = (Placer::new(seed), current_tick(clock));
+        let placer = Placer::new(seed);
+        let tick = current_tick(clock);
         let mut births =
             Self { placer, tick, seconds_to_spend: 0.0, living: Vec::new(), retired: Vec::new(), repeat };
         let streaks = match &births.repeat {
@@ -72,7 +78,8 @@ impl Births {
         ticks > 0
     }
 
-    /// Follows a change of view: streaks stay, and ground that was out of sight gets grown rain.
+    /// Follows a change of view. Existing streaks stay, and space that has come into view is filled with
+    /// streaks of every age.
     pub(super) fn reframe(&mut self, old: &Params, new: &Params, clock: &RainClock) {
         let now = clock.now();
         self.retire(&now, new);
@@ -86,7 +93,8 @@ impl Births {
         self.add(grown);
     }
 
-    /// Follows a rise of the target. The added streaks are of every age, since newborn ones would fall as a curtain.
+    /// Follows a rise of the target. The added streaks are of every age, because newborn streaks would all
+    /// fall together like a curtain.
     pub(super) fn top_up(&mut self, params: &Params, clock: &RainClock) {
         let lacking = params.target().saturating_sub(self.living.len());
         let mut grown = grow(&mut self.placer, lacking, &self.living, params, clock);
@@ -97,26 +105,32 @@ impl Births {
         self.add(grown);
     }
 
+    /// Advances by one tick: retires the streaks that are over, and decides the births.
     fn step(&mut self, params: &Params, clock: &RainClock) {
         self.tick += 1;
         let now = clock.at(time_of(self.tick));
         let ended = self.retire(&now, params);
         if let Some(repeat) = self.repeat.clone() {
-            // A loop's births fall between ticks. They wait, unseen, from the tick before.
-            return self.add(repeat.born_in(now.seconds..time_of(self.tick + 1)));
+            // A loop's births fall between ticks, so each is added on the tick before and waits unseen.
+            self.add(repeat.born_in(now.seconds..time_of(self.tick + 1)));
+            return;
         }
-        let (count, target) = (self.living.len(), params.target());
+        let count = self.living.len();
+        let target = params.target();
         if count > target {
-            return self.give_birth_at_steady_rate(&now, params, clock);
+            self.give_birth_during_surplus(&now, params, clock);
+            return;
         }
-        let short = target.saturating_sub(count);
-        let wanted = (ended + short.div_ceil(REFILL_TICKS)).max(MIN_STREAKS.saturating_sub(count)).min(short);
+        let shortfall = target.saturating_sub(count);
+        let gradual_refill = ended + shortfall.div_ceil(REFILL_TICKS);
+        let below_minimum = MIN_STREAKS.saturating_sub(count);
+        let wanted = gradual_refill.max(below_minimum).min(shortfall);
         self.give_birth(wanted, &now, params, clock);
     }
 
-    /// Keeps the rain coming while a surplus runs out. To hold `target` streaks, the births of each
-    /// second must live for `target` seconds between them.
-    fn give_birth_at_steady_rate(&mut self, now: &Moment, params: &Params, clock: &RainClock) {
+    /// Keeps new streaks coming while a surplus dies away. To sustain `target` streaks, the lifetimes of
+    /// each second's births must add up to `target` seconds.
+    fn give_birth_during_surplus(&mut self, now: &Moment, params: &Params, clock: &RainClock) {
         self.seconds_to_spend = self.seconds_to_spend.min(0.0) + params.target() as f64 / TICKS_PER_SECOND;
         while self.seconds_to_spend > 0.0 && self.living.len() < params.target_at(MAX_DENSITY) {
             let count = self.living.len();
@@ -148,7 +162,7 @@ impl Births {
         self.living.extend(streaks.into_iter().map(|streak| Living { streak, entity: None }));
     }
 
-    /// Returns how many were over.
+    /// Removes the streaks that are over, and returns how many there were.
     fn retire(&mut self, now: &Moment, params: &Params) -> usize {
         let before = self.living.len();
         let is_over = |living: &mut Living| {
@@ -159,8 +173,8 @@ impl Births {
     }
 }
 
-/// Makes `count` streaks that have room beside the `living`. Births are tried at every age, and those
-/// that would still be alive are kept.
+/// Makes up to `count` streaks of every age that have room beside the `living`. Births are tried at
+/// times in the past, and the streaks that would still be alive are kept.
 fn grow(
     placer: &mut Placer,
     count: usize,
@@ -168,10 +182,13 @@ fn grow(
     params: &Params,
     clock: &RainClock,
 ) -> Vec<Streak> {
-    let (now, rates, longest_life) = (clock.now(), clock.rates(), placer.longest_life(params, clock));
+    let now = clock.now();
+    let rates = clock.rates();
+    let longest_life = placer.longest_life(params, clock);
     let mut grown = Vec::with_capacity(count);
     for _ in 0..count * TRIES_PER_STREAK {
-        let streak = placer.next(&now, params, rates).delayed(-placer.spread() * longest_life, rates);
+        let newborn = placer.next(&now, params, rates);
+        let streak = newborn.delayed(-placer.time_share() * longest_life, rates);
         let others = living.iter().map(|living| &living.streak).chain(&grown);
         if !streak.is_over(&now, params) && has_room(&streak, others, params, clock) {
             grown.push(streak);
@@ -183,6 +200,7 @@ fn grow(
     grown
 }
 
+/// Whether `streak` collides with none of the `others`. Only drops of the flat grid can collide.
 fn has_room<'a>(
     streak: &Streak,
     mut others: impl Iterator<Item = &'a Streak>,

@@ -11,7 +11,8 @@ use super::RainSystems;
 use crate::settings::Settings;
 
 const COLOR_CYCLE_SECONDS: f64 = 60.0;
-/// Old rates matter until what began to fade under them is black. This has room to spare.
+/// Old rates are kept for this many whole fades. They matter only until the glyphs that began to fade
+/// under them are black, which takes one fade, so this leaves a margin.
 const FADES_REMEMBERED: f64 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -22,12 +23,13 @@ pub(super) fn plugin(app: &mut App) {
 pub struct RainClock {
     pub elapsed: Duration,
     pub paused: bool,
-    /// Where the next frame is to be, in place of advancing with `Time`.
+    /// If set, the next frame jumps to this time instead of advancing with `Time`.
     pub jump_to: Option<Duration>,
     /// Seconds after which the rain repeats exactly, for a loop.
     pub period: Option<f64>,
-    /// The seconds at which the message last changed, and the intro began.
+    /// The elapsed seconds at which the message last changed.
     pub message_start: f64,
+    /// The elapsed seconds at which the intro began.
     pub intro_start: f64,
     /// Oldest first. Totals are computed from these, not summed frame by frame, so they do not
     /// depend on the frame rate.
@@ -37,12 +39,15 @@ pub struct RainClock {
 /// A stretch of time in which no rate changed.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Interval {
+    /// The elapsed seconds at which the interval began.
     start: f64,
+    /// The totals at `start`.
     totals: Totals,
     /// What each total gains in a second.
     rates: Totals,
 }
 
+/// The running totals. The same type holds their rates, as gains per second.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
     /// Seconds of falling, at `speed` 1.
@@ -65,6 +70,14 @@ pub struct Moment {
     pub faded_fall: f64,
 }
 
+/// How fast glyphs have been fading since the rates last changed.
+pub(super) struct FadingPace {
+    /// The fall total at the last change of rates, or `f64::MIN` if the clock remembers no change.
+    pub since_fall: f64,
+    /// Whole fades for each unit of the fall total.
+    pub fades_per_fall: f64,
+}
+
 impl Totals {
     pub(super) fn after(self, seconds: f64, rates: Self) -> Self {
         Self {
@@ -81,7 +94,7 @@ impl RainClock {
         self.at(self.elapsed.as_secs_f64())
     }
 
-    /// The reading at a recent time, or at a future one if the settings hold.
+    /// The reading at a recent time, or at a future time if the settings do not change.
     pub fn at(&self, seconds: f64) -> Moment {
         let interval = self.last_interval(|interval| interval.start <= seconds);
         let totals = interval.totals.after(seconds - interval.start, interval.rates);
@@ -94,43 +107,47 @@ impl RainClock {
         self.last_interval(|_| true).rates
     }
 
-    /// All the totals at the time when one of them, which is always rising, was `value`.
+    /// All the totals at the time when the one that `total` picks was `value`. That total must always rise.
     pub fn totals_when(&self, total: impl Fn(&Totals) -> f64, value: f64) -> Totals {
         let interval = self.last_interval(|interval| total(&interval.totals) <= value);
-        interval.totals.after((value - total(&interval.totals)) / total(&interval.rates), interval.rates)
+        let seconds = (value - total(&interval.totals)) / total(&interval.rates);
+        interval.totals.after(seconds, interval.rates)
     }
 
-    /// The fall total since which the rates have held, and the fades for each unit of fall since then.
-    pub(super) fn fading_pace(&self) -> (f64, f64) {
+    pub(super) fn fading_pace(&self) -> FadingPace {
         let Interval { totals, rates, .. } = self.last_interval(|_| true);
-        (if self.intervals.len() > 1 { totals.fall } else { f64::MIN }, rates.fades / rates.fall)
+        FadingPace {
+            since_fall: if self.intervals.len() > 1 { totals.fall } else { f64::MIN },
+            fades_per_fall: rates.fades / rates.fall,
+        }
     }
 
-    /// Plays an intro of this length from its start. Someone who has paused sees its end instead.
+    /// Plays an intro of this length from its start. While paused, skips to its end instead.
     pub fn restart_intro(&mut self, seconds: f32) {
-        self.intro_start = self.elapsed.as_secs_f64() - if self.paused { seconds.into() } else { 0.0 };
+        let skipped = if self.paused { f64::from(seconds) } else { 0.0 };
+        self.intro_start = self.elapsed.as_secs_f64() - skipped;
     }
 
-    /// From 0 to 1 through the color cycle, which turns once in a loop.
+    /// Progress through the color cycle, from 0 to 1. A loop holds exactly one cycle.
     pub fn color_phase(&self) -> f32 {
         (self.elapsed.as_secs_f64() / self.period.unwrap_or(COLOR_CYCLE_SECONDS)).fract() as f32
     }
 
-    /// The first interval stands for all earlier time.
+    /// The last interval for which `has_begun` is true. The first interval also covers all earlier time.
     fn last_interval(&self, has_begun: impl FnMut(&Interval) -> bool) -> Interval {
-        self.intervals
-            .get(self.intervals.partition_point(has_begun).saturating_sub(1))
-            .copied()
-            .unwrap_or_default()
+        let index = self.intervals.partition_point(has_begun).saturating_sub(1);
+        self.intervals.get(index).copied().unwrap_or_default()
     }
 
     fn set_rates(&mut self, rates: Totals) {
         let now = self.now();
-        let forgotten =
+        let old_count =
             self.intervals.partition_point(|interval| interval.totals.fades < now.fades - FADES_REMEMBERED);
-        self.intervals.drain(..forgotten.saturating_sub(1));
+        // The last of the old intervals stays, because it reaches into the time that is remembered.
+        self.intervals.drain(..old_count.saturating_sub(1));
         if rates != self.rates() {
-            // While paused, an interval lasts no time. The first must stay, for the time before it.
+            // While paused, the last interval may have lasted no time, and is replaced. The first interval
+            // is never replaced, because it covers all earlier time.
             if self.intervals.len() > 1 {
                 self.intervals.pop_if(|interval| interval.start == now.seconds);
             }
@@ -149,7 +166,7 @@ fn advance_clock(mut clock: ResMut<RainClock>, time: Res<Time>, settings: Res<Se
     if let Some(time) = clock.jump_to.take() {
         clock.elapsed = time;
     } else if !clock.paused {
-        // Virtual time has a limit on each step, so a stall is not caught up.
+        // Virtual time limits each step, so the rain does not race to catch up after a stall.
         clock.elapsed += time.delta();
     }
 }
@@ -170,7 +187,8 @@ mod tests {
         clock.set_rates(rates(5.0, 2.0));
         assert_eq!(clock.now().faded_fall, 6.0);
         // Half of the fade takes this second, and the other half took the two before.
-        assert_eq!((clock.at(11.0).fall, clock.at(11.0).faded_fall), (15.0, 8.0));
+        assert_eq!(clock.at(11.0).fall, 15.0);
+        assert_eq!(clock.at(11.0).faded_fall, 8.0);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! A field is one volume of rain. The picture of it is measured in the field's units: pixels of a
+//! A field is one volume of rain. Positions on screen are measured in the field's units: pixels of a
 //! 1920x1080 screen, from the centre, with y downwards.
 
 use bevy::prelude::*;
@@ -13,10 +13,11 @@ pub struct Field {
     pub seed: u64,
     /// In physical pixels.
     pub size: Vec2,
-    /// Physical pixels per unit of length.
+    /// Physical pixels for each of the field's units.
     pub scale: f32,
 }
 
+/// The field that a streak belongs to.
 #[derive(Component)]
 #[relationship(relationship_target = Streaks)]
 pub struct StreakOf(pub Entity);
@@ -37,6 +38,7 @@ impl Field {
         Self { seed, size: size.as_vec2(), scale }
     }
 
+    /// Half of the width and the height, in the field's units.
     pub fn half_extent(&self) -> Vec2 {
         self.size / self.scale / 2.0
     }

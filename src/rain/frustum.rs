@@ -9,21 +9,22 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frustum {
-    /// The normals of its four sides, pointing in.
+    /// The normals of the four side planes, pointing inwards.
     sides: [Vec3; 4],
-    /// The least and the most x, at a z of 1.
+    /// The least and the greatest visible x, at a z of 1.
     left: f32,
     right: f32,
 }
 
 impl Frustum {
-    /// `window` is what is seen at one unit along the camera's axis.
+    /// `window` is the rectangle that the camera sees, at a distance of 1 along its axis.
     pub fn new(window: Rect, camera_to_world: Mat3) -> Self {
         let Rect { min, max } = window;
         let sides =
             [vec3(1.0, 0.0, -min.x), vec3(-1.0, 0.0, max.x), vec3(0.0, 1.0, -min.y), vec3(0.0, -1.0, max.y)];
         let corners = [min, max, vec2(min.x, max.y), vec2(max.x, min.y)];
-        let slopes = corners.map(|corner| camera_to_world * corner.extend(1.0)).map(|ray| ray.x / ray.z);
+        let corner_rays = corners.map(|corner| camera_to_world * corner.extend(1.0));
+        let slopes = corner_rays.map(|ray| ray.x / ray.z);
         Self {
             sides: sides.map(|side| camera_to_world * side.normalize()),
             left: slopes.into_iter().fold(f32::MAX, f32::min),
@@ -31,12 +32,13 @@ impl Frustum {
         }
     }
 
-    /// The x of the columns that pass through the view at `distance`.
+    /// The range of x in which a column at `distance` passes through the view.
     pub fn across(&self, distance: f32) -> Range<f32> {
         self.left * distance..self.right * distance
     }
 
-    /// The y at which a ball of `radius` in this column touches the view, if it does at any.
+    /// The range of y in which a ball of `radius` touches the view, as it moves down the column at `x`
+    /// and `distance`. `None` if the ball never touches the view.
     pub fn along(&self, x: f32, distance: f32, radius: f32) -> Option<Range<f32>> {
         let mut seen = f32::MIN..f32::MAX;
         for side in self.sides {
@@ -48,12 +50,13 @@ impl Frustum {
                 seen.end = seen.end.min(limit);
             }
         }
-        (!seen.is_empty()).then_some(seen)
+        if seen.is_empty() { None } else { Some(seen) }
     }
 
     /// The distance at which the zoom carries a column out of the side of the view.
     pub fn exit_distance(&self, x: f32) -> f32 {
-        x / if x < 0.0 { self.left } else { self.right }
+        let side_slope = if x < 0.0 { self.left } else { self.right };
+        x / side_slope
     }
 }
 
@@ -64,7 +67,8 @@ mod tests {
     #[test]
     fn a_column_is_seen_from_edge_to_edge_or_not_at_all() {
         let level = Frustum::new(Rect::new(-1.0, -0.5, 1.0, 0.5), Mat3::IDENTITY);
-        assert_eq!((level.across(10.0), level.along(3.0, 10.0, 0.0)), (-10.0..10.0, Some(-5.0..5.0)));
+        assert_eq!(level.across(10.0), -10.0..10.0);
+        assert_eq!(level.along(3.0, 10.0, 0.0), Some(-5.0..5.0));
         assert_eq!([-10.5, 10.5].map(|x| level.along(x, 10.0, 0.0)), [None, None]);
         assert!(level.along(10.5, 10.0, 1.0).is_some());
     }

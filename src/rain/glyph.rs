@@ -28,16 +28,19 @@ pub struct Head;
 #[derive(Component)]
 pub(super) struct NextMutation(f64);
 
-/// A cell's characters over time. Apart from [`NextMutation`], so that each frame's scan stays compact.
+/// A cell's characters over time. It is separate from [`NextMutation`], so that the scan in each frame
+/// reads little memory.
 #[derive(Component)]
 pub(super) struct Sequence {
     first: u16,
-    /// Never a multiple of `count`, so that each mutation is a change.
+    /// What each mutation adds to the index. Never a multiple of `count`, so the character always changes.
     stride: u16,
+    /// How many characters there are to choose from.
     count: u16,
-    /// The mutation total at which it showed `first`, and between changes. Each cell has its own
-    /// interval, so that the rain has no beat.
+    /// The mutation total at which the cell showed `first`.
     start: f64,
+    /// How much the mutation total grows between changes. Each cell has its own interval, so that cells
+    /// do not change in step.
     interval: f64,
 }
 
@@ -49,13 +52,15 @@ impl Sequence {
     }
 }
 
+/// The components that choose the character in one row of a streak.
 pub(super) fn new(
     streak: &Streak,
     row: i32,
     now: &Moment,
     params: &Params,
 ) -> (Glyph, NextMutation, Sequence) {
-    let (mut rng, count) = (seeded_rng(streak.seed, row.into()), params.glyph_count);
+    let mut rng = seeded_rng(streak.seed, row.into());
+    let count = params.glyph_count;
     let interval = 1.0 / rng.random_range(0.5..1.5);
     let sequence = Sequence {
         start: streak.born.mutations - interval * rng.random::<f64>(),
@@ -71,11 +76,13 @@ pub(super) fn new(
 fn mutate_glyphs(mut glyphs: Query<(&mut Glyph, &mut NextMutation, &Sequence)>, clock: Res<RainClock>) {
     let now = clock.now();
     for (mut glyphs, mut nexts, sequences) in glyphs.contiguous_iter_mut().into_iter().flatten() {
-        // Nothing watches these for changes, and marking them would cost more than the scan.
-        let cells =
-            glyphs.bypass_change_detection().iter_mut().zip(nexts.bypass_change_detection()).zip(sequences);
-        for ((glyph, next), sequence) in cells.filter(|((_, next), _)| next.0 <= now.mutations) {
-            (*glyph, *next) = sequence.at(&now);
+        // No system watches these components for changes, and marking them would cost more than the scan.
+        let glyphs = glyphs.bypass_change_detection();
+        let nexts = nexts.bypass_change_detection();
+        for ((glyph, next), sequence) in glyphs.iter_mut().zip(nexts).zip(sequences) {
+            if next.0 <= now.mutations {
+                (*glyph, *next) = sequence.at(&now);
+            }
         }
     }
 }

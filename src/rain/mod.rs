@@ -35,16 +35,21 @@ impl Plugin for RainPlugin {
     }
 }
 
-/// These run while paused too: the clock stands still, but resizing and settings still apply.
+/// These systems run while the rain is paused too: the clock stands still, but resizing and settings
+/// still apply.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RainSystems {
+    /// Contains the three sets below, which run in order.
     All,
+    /// Advances the `RainClock`.
     Clock,
+    /// Spawns and despawns streaks and their glyphs.
     Spawn,
+    /// Brings depths, fades, mutations and the opening up to the clock's time.
     Age,
 }
 
-/// An independent generator for each `purpose` under one `seed`, alike on every platform.
+/// An independent generator for each `purpose` under one `seed`. Every platform draws the same numbers.
 pub fn seeded_rng(seed: u64, purpose: i64) -> Xoshiro128PlusPlus {
     const ODD_MIXER: u64 = 0xD1B5_4A32_D192_ED03;
     Xoshiro128PlusPlus::seed_from_u64(seed.rotate_left(32) ^ (purpose as u64).wrapping_mul(ODD_MIXER))

@@ -1,4 +1,4 @@
-//! How the rain arrives on an empty screen, and how it leaves one.
+//! The intro and the outro: how the rain arrives on an empty screen, and how it leaves.
 
 use std::ops::Range;
 
@@ -13,12 +13,14 @@ use crate::settings::Settings;
 
 /// The share of an intro that the rain takes to arrive. The rest is for the title and the picture.
 const ARRIVAL_SHARE: f32 = 0.65;
-/// How much of an arrival or a departure passes between its first streak and its last.
+/// The longest that a streak waits to arrive or leave, as a share of the whole arrival or departure.
 const STAGGER: f32 = 0.5;
 /// The share of an intro or an outro in which the background comes from black, or goes to it.
 const VEIL_SHARE: f32 = 0.25;
+/// How many times faster than the rain the writing leaves in an outro.
+const WRITING_OUTRO_SPEED: f32 = 1.6;
 
-/// When the rain leaves, as it does only in an export.
+/// The span of time in which the rain leaves. Only an export has an outro.
 #[derive(Resource, Clone, Copy)]
 pub struct Outro(pub Ramp);
 
@@ -36,30 +38,34 @@ impl Default for Opening {
 }
 
 impl Opening {
-    /// How much of the whole picture is black.
+    /// How far the whole frame is faded to black, from 0 to 1.
     pub fn veil(self) -> f32 {
         1.0 - (self.intro.min(1.0 - self.outro) / VEIL_SHARE).min(1.0)
     }
 
-    /// How much is left of what is written, which goes before the last of the rain does.
+    /// The writing's brightness, from 1 to 0. The writing is gone before the last of the rain is.
     pub fn writing_left(self) -> f32 {
-        (1.0 - self.outro * 1.6).max(0.0)
+        (1.0 - self.outro * WRITING_OUTRO_SPEED).max(0.0)
     }
 
-    /// The rows of a streak that have arrived and not yet left. `None` means all.
+    /// The rows of a streak that have arrived and not yet left. `None` means all of its rows.
     pub fn rows_of(self, streak: &Streak, distance: f32, params: &Params) -> Option<Range<i32>> {
         if self == Self::default() {
             return None;
         }
-        let seen =
+        let visible_y =
             params.frustum.along(streak.origin.x, distance, params.cell * CELL_REACH).unwrap_or(0.0..0.0);
-        let lag = STAGGER * (streak.seed % 1024) as f32 / 1024.0;
-        let front = |progress: f32| match (progress - lag) / (1.0 - STAGGER) {
+        let delay = STAGGER * (streak.seed % 1024) as f32 / 1024.0;
+        // The intro and the outro each move an edge down the streak, from the top of the view to the bottom.
+        let edge_row = |progress: f32| match (progress - delay) / (1.0 - STAGGER) {
             ..=0.0 => i32::MIN,
             1.0.. => i32::MAX,
-            share => ((seen.start.lerp(seen.end, share) - streak.origin.y) / params.cell).ceil() as i32,
+            share => {
+                let y = visible_y.start.lerp(visible_y.end, share);
+                ((y - streak.origin.y) / params.cell).ceil() as i32
+            }
         };
-        Some(front(self.outro)..front(self.intro / ARRIVAL_SHARE))
+        Some(edge_row(self.outro)..edge_row(self.intro / ARRIVAL_SHARE))
     }
 }
 
@@ -68,10 +74,11 @@ pub(super) fn follow_clock(
     mut clock: ResMut<RainClock>,
     settings: Res<Settings>,
     outro: Option<Res<Outro>>,
-    mut length: Local<Option<f32>>,
+    mut last_intro_seconds: Local<Option<f32>>,
 ) {
     let now = clock.now();
-    if length.replace(settings.intro).is_some_and(|old| old != settings.intro) {
+    let previous = last_intro_seconds.replace(settings.intro);
+    if previous.is_some_and(|old| old != settings.intro) {
         clock.restart_intro(settings.intro);
     }
     let intro =

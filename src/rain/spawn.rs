@@ -1,4 +1,4 @@
-//! Gives births their entities, and retires streaks that are over.
+//! Spawns an entity for each streak that is born, and despawns it when the streak is over.
 
 use bevy::prelude::*;
 
@@ -30,23 +30,21 @@ fn follow_settings(
     mut fields: Query<(Entity, Ref<Field>, Option<(&mut Params, &mut Births)>)>,
     settings: Res<Settings>,
     clock: Res<RainClock>,
-    mut look: Local<Option<LookName>>,
+    mut last_look: Local<Option<LookName>>,
 ) {
-    let is_new_look = settings.is_changed()
-        && look.replace(settings.preset.clone()).is_some_and(|old| old != settings.preset);
-    for (entity, field, rain) in
-        fields.iter_mut().filter(|(_, field, _)| field.is_changed() || settings.is_changed())
-    {
+    let mut is_new_look = false;
+    if settings.is_changed() {
+        let previous = last_look.replace(settings.preset.clone());
+        is_new_look = previous.is_some_and(|old| old != settings.preset);
+    }
+    for (entity, field, rain) in &mut fields {
+        if !field.is_changed() && !settings.is_changed() {
+            continue;
+        }
         let new = Params::new(&field, &settings);
-        // Less density or more nearness takes many seconds to show, which is too slow for stepping through looks.
-        let can_keep_streaks = |old: &Params| {
-            (old.layout, old.streak_scale) == (new.layout, new.streak_scale)
-                && ((old.density, old.aim, old.nearness) == (new.density, new.aim, new.nearness)
-                    || !is_new_look)
-        };
-        match rain.filter(|(old, _)| can_keep_streaks(old)) {
-            Some((mut old, mut births)) => {
-                if (old.frustum, old.eye_distance) != (new.frustum, new.eye_distance) {
+        match rain {
+            Some((mut old, mut births)) if can_keep_streaks(&old, &new, is_new_look) => {
+                if old.frustum != new.frustum || old.eye_distance != new.eye_distance {
                     births.reframe(&old, &new, &clock);
                 }
                 if new.target() > old.target() {
@@ -54,12 +52,22 @@ fn follow_settings(
                 }
                 old.set_if_neq(new);
             }
-            None => {
+            _ => {
                 let births = Births::new(field.seed, &new, &clock);
                 commands.entity(entity).despawn_related::<Streaks>().insert((new, births));
             }
         }
     }
+}
+
+/// Whether a field's streaks can stay through a change of `Params`. If not, the field is filled anew.
+fn can_keep_streaks(old: &Params, new: &Params, is_new_look: bool) -> bool {
+    if old.layout != new.layout || old.streak_scale != new.streak_scale {
+        return false;
+    }
+    // Less density or more nearness takes many seconds to show: too slow for stepping through looks.
+    let is_slow_to_show = old.density != new.density || old.aim != new.aim || old.nearness != new.nearness;
+    !(is_new_look && is_slow_to_show)
 }
 
 fn spawn_streaks(
@@ -70,7 +78,8 @@ fn spawn_streaks(
     for (field, params, mut births) in &mut fields {
         let was_changed = births.is_changed();
         let births = births.bypass_change_detection();
-        if !births.advance(params, &clock) && !was_changed {
+        let has_ticked = births.advance(params, &clock);
+        if !has_ticked && !was_changed {
             continue;
         }
         for entity in births.retired.drain(..) {

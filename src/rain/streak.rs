@@ -11,11 +11,14 @@ use super::{
 };
 use crate::settings::choices::Layout;
 
+/// The greatest depth at which a streak is born.
 pub const FAR: f32 = 100.0;
 /// How far a glyph's quad reaches from its centre, in cells.
 pub(super) const CELL_REACH: f32 = 0.75;
-/// Streaks fade out over this much depth before they reach the camera, at the least and the most `nearness`.
-const NEAR_FADE_DEPTHS: (f32, f32) = (8.0, 5.0);
+/// Streaks fade out over this much depth before they reach the camera: at the least `nearness`, when the
+/// camera is outside the rain, and at the most, when it is inside.
+const NEAR_FADE_DEPTH_OUTSIDE: f32 = 8.0;
+const NEAR_FADE_DEPTH_INSIDE: f32 = 5.0;
 /// A head that the zoom has pushed this many cells above the view is not coming back.
 const LOST_ABOVE: f32 = 1.5;
 const LIFE_PRECISION_SECONDS: f64 = 1e-2;
@@ -28,18 +31,18 @@ pub struct Streak {
     pub birth_depth: f32,
     /// Where row 0 stands in the world.
     pub origin: Vec2,
-    /// Fall total per cell.
+    /// How much the fall total grows while the head moves down one row.
     pub step: f32,
     /// Multiplies the `trail` setting.
     pub length: f32,
-    /// Its top can be seen, so it must come in gently.
+    /// The streak's top is inside the view, so its first rows must brighten gradually.
     pub is_born_in_view: bool,
     pub fade_in: Ramp,
-    /// Only a loop cuts a streak short.
+    /// Set only in a loop, which may cut a streak short.
     pub fade_out: Option<Ramp>,
 }
 
-/// A stretch of the clock's seconds.
+/// A span of the clock's seconds, over which something fades in or out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ramp {
     pub start: f64,
@@ -55,6 +58,7 @@ impl Ramp {
         self.start + self.seconds
     }
 
+    /// 0 at the start and 1 at the end. It is not clamped.
     pub(super) fn progress(self, now: &Moment) -> f32 {
         ((now.seconds - self.start) / self.seconds) as f32
     }
@@ -68,16 +72,18 @@ impl Streak {
         }
     }
 
-    /// Where the centre of a row's cell stands, across and down.
+    /// The x and y of the centre of a row's cell, in the world.
     pub fn position_of(&self, row: i32, params: &Params) -> Vec2 {
         self.origin + Vec2::Y * (row as f32 * params.cell)
     }
 
     /// Eases the streak in at birth and out before the camera, so that nothing pops.
     pub fn opacity(&self, now: &Moment, params: &Params) -> f32 {
-        let near_fade = NEAR_FADE_DEPTHS.0.lerp(NEAR_FADE_DEPTHS.1, params.nearness);
-        let left = self.fade_out.map_or(1.0, |ramp| 1.0 - ramp.progress(now));
-        self.fade_in.progress(now).min(left).min(self.depth(now, params) / near_fade).clamp(0.0, 1.0)
+        let near_fade_depth = NEAR_FADE_DEPTH_OUTSIDE.lerp(NEAR_FADE_DEPTH_INSIDE, params.nearness);
+        let fade_in = self.fade_in.progress(now);
+        let fade_out = self.fade_out.map_or(1.0, |ramp| 1.0 - ramp.progress(now));
+        let near_fade = self.depth(now, params) / near_fade_depth;
+        fade_in.min(fade_out).min(near_fade).clamp(0.0, 1.0)
     }
 
     pub fn head_row(&self, now: &Moment) -> i32 {
@@ -96,37 +102,44 @@ impl Streak {
 
     /// The rows that are lit and in view.
     pub fn shown_rows(&self, now: &Moment, params: &Params) -> Range<i32> {
-        let Some(in_view) = self.rows_in_view(now, params).filter(|_| now.seconds >= self.fade_in.start)
-        else {
+        if now.seconds < self.fade_in.start {
             return 0..0;
-        };
+        }
+        let Some(in_view) = self.rows_in_view(now, params) else { return 0..0 };
         let first = self.first_lit_row(now, params).max(in_view.start.ceil() as i32);
-        first..self.head_row(now).min(in_view.end.floor() as i32) + 1
+        let last = self.head_row(now).min(in_view.end.floor() as i32);
+        first..last + 1
     }
 
-    /// Whether nothing of it will be seen again.
+    /// Whether no part of the streak will be seen again.
     pub fn is_over(&self, now: &Moment, params: &Params) -> bool {
-        self.rows_in_view(now, params).is_none_or(|in_view| {
-            self.first_lit_row(now, params) as f32 > in_view.end
-                || self.rows_fallen_by(now.fall).max(0.0) < in_view.start - LOST_ABOVE
-        })
+        let Some(in_view) = self.rows_in_view(now, params) else { return true };
+        let is_tail_below_view = self.first_lit_row(now, params) as f32 > in_view.end;
+        is_tail_below_view || self.rows_fallen_by(now.fall).max(0.0) < in_view.start - LOST_ABOVE
     }
 
-    /// Seconds from its first showing until it is over, if the settings hold.
+    /// Seconds from when the streak first shows until it is over, if the settings do not change.
     pub(super) fn lifetime(&self, params: &Params, clock: &RainClock) -> f64 {
         let is_over_at = |age: f64| self.is_over(&clock.at(self.fade_in.start + age), params);
-        let (mut alive, mut over) = (0.0, 1.0);
-        while !is_over_at(over) {
-            (alive, over) = (over, over * 2.0);
+        // Double the age until the streak is over, and then bisect.
+        let mut alive_age = 0.0;
+        let mut over_age = 1.0;
+        while !is_over_at(over_age) {
+            alive_age = over_age;
+            over_age *= 2.0;
         }
-        while over - alive > LIFE_PRECISION_SECONDS {
-            let middle = f64::midpoint(alive, over);
-            *(if is_over_at(middle) { &mut over } else { &mut alive }) = middle;
+        while over_age - alive_age > LIFE_PRECISION_SECONDS {
+            let middle = f64::midpoint(alive_age, over_age);
+            if is_over_at(middle) {
+                over_age = middle;
+            } else {
+                alive_age = middle;
+            }
         }
-        over
+        over_age
     }
 
-    /// The same streak, born this much later if `rates` held.
+    /// The same streak, born `seconds` later while the totals grow at `rates`.
     pub(super) fn delayed(self, seconds: f64, rates: Totals) -> Self {
         let later = |ramp: Ramp| Ramp { start: ramp.start + seconds, ..ramp };
         Self {
@@ -137,6 +150,8 @@ impl Streak {
         }
     }
 
+    /// The rows of the streak's column that are in view, lit or not. `None` if the column is out of view,
+    /// has passed the camera, or has faded out.
     fn rows_in_view(&self, now: &Moment, params: &Params) -> Option<Range<f32>> {
         let depth = self.depth(now, params);
         if depth <= 0.0 || self.fade_out.is_some_and(|ramp| now.seconds >= ramp.end()) {
@@ -146,13 +161,14 @@ impl Streak {
         Some((seen.start - self.origin.y) / params.cell..(seen.end - self.origin.y) / params.cell)
     }
 
+    /// How many rows the head has fallen when the fall total is `fall`.
     pub fn rows_fallen_by(&self, fall: f64) -> f32 {
         (fall - self.born.fall) as f32 / self.step
     }
 
     fn first_lit_row(&self, now: &Moment, params: &Params) -> i32 {
         let first = self.rows_fallen_by(now.faded_fall).floor() as i32 - self.hold(params) + 1;
-        // Others came from above, where a camera that turns may yet look.
+        // A streak that was born above the view has rows above row 0, since a turning camera may look there.
         if self.is_born_in_view { first.max(0) } else { first }
     }
 }

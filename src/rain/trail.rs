@@ -16,7 +16,7 @@ use super::{
     streak::Streak,
 };
 
-/// A streak's glyph entities, top to bottom. Lighter than a relationship, and in order.
+/// A streak's glyph entities, top to bottom. A plain list costs less than a relationship, and keeps order.
 #[derive(Component, Default)]
 #[component(on_despawn = despawn_glyphs)]
 pub struct Trail {
@@ -32,25 +32,30 @@ impl Trail {
         self.end_row - self.glyphs.len() as i32
     }
 
-    /// Whether its last glyph is a [`Head`].
+    /// Whether the last glyph is a [`Head`].
     pub fn has_head(&self) -> bool {
         self.head.is_some()
     }
 
+    /// Removes the glyphs outside `rows`. Their entities become spares, but the head's is despawned.
     fn trim_to(&mut self, rows: &Range<i32>, supply: &mut GlyphSupply) {
         while !self.glyphs.is_empty() && (self.first_row() < rows.start || self.end_row > rows.end) {
-            // The zoom pushes glyphs out at the bottom too.
-            let is_top = self.first_row() < rows.start;
-            let gone = if is_top { self.glyphs.pop_front() } else { self.glyphs.pop_back() };
-            self.end_row -= i32::from(!is_top);
-            match self.head.take_if(|head| gone == Some(*head)) {
+            let removed = if self.first_row() < rows.start {
+                self.glyphs.pop_front()
+            } else {
+                // The zoom pushes glyphs out at the bottom too.
+                self.end_row -= 1;
+                self.glyphs.pop_back()
+            };
+            match self.head.take_if(|head| removed == Some(*head)) {
                 Some(head) => supply.commands.entity(head).despawn(),
-                None => supply.spare.extend(gone),
+                None => supply.spare.extend(removed),
             }
         }
     }
 
-    /// The head's entity moves on to the last of `rows`, if it still leads, and lays glyphs down behind it.
+    /// Adds glyphs until the trail fills `rows`. If the streak still has a head, the head's entity moves to
+    /// the last row, and other entities fill the rows behind it.
     fn advance(
         &mut self,
         rows: &Range<i32>,
@@ -58,22 +63,37 @@ impl Trail {
         supply: &mut GlyphSupply,
         glyph_at: impl Fn(i32) -> GlyphBundle,
     ) {
-        let moving = self.head.filter(|_| has_head && self.end_row < rows.end);
-        if moving.is_some() {
+        let moving_head = if has_head && self.end_row < rows.end { self.head } else { None };
+        if moving_head.is_some() {
             self.glyphs.pop_back();
             self.end_row -= 1;
         }
         self.extend_to(rows, |row| {
-            match moving.filter(|_| row == rows.end - 1).or_else(|| supply.spare.pop()) {
+            let reused = match moving_head {
+                Some(head) if row == rows.end - 1 => Some(head),
+                _ => supply.spare.pop(),
+            };
+            match reused {
                 Some(entity) => supply.rewrite(entity, glyph_at(row)),
                 None => supply.commands.spawn(glyph_at(row)).id(),
             }
         });
-        let head = self.glyphs.back().copied().filter(|_| has_head);
-        if head != self.head {
-            self.head.inspect(|&old| _ = supply.commands.entity(old).remove::<Head>());
-            self.head = head.inspect(|&new| _ = supply.commands.entity(new).insert(Head));
+        let head = if has_head { self.glyphs.back().copied() } else { None };
+        self.set_head(head, &mut supply.commands);
+    }
+
+    /// Moves the [`Head`] marker to `head`.
+    fn set_head(&mut self, head: Option<Entity>, commands: &mut Commands) {
+        if head == self.head {
+            return;
         }
+        if let Some(old) = self.head {
+            commands.entity(old).remove::<Head>();
+        }
+        if let Some(new) = head {
+            commands.entity(new).insert(Head);
+        }
+        self.head = head;
     }
 
     fn extend_to(&mut self, rows: &Range<i32>, mut spawn: impl FnMut(i32) -> Entity) {
@@ -92,15 +112,17 @@ impl Trail {
 }
 
 fn despawn_glyphs(mut world: DeferredWorld, context: HookContext) {
-    let glyphs = world.get_mut::<Trail>(context.entity).map(|mut trail| std::mem::take(&mut trail.glyphs));
-    for glyph in glyphs.into_iter().flatten() {
+    let Some(mut trail) = world.get_mut::<Trail>(context.entity) else { return };
+    let glyphs = std::mem::take(&mut trail.glyphs);
+    for glyph in glyphs {
         world.commands().entity(glyph).despawn();
     }
 }
 
 type GlyphBundle = (Glyph, NextMutation, Sequence, Fade);
 
-/// About as many glyphs come in a frame as go, and rewriting an entity costs far less than spawning one.
+/// Reuses glyph entities. About as many glyphs appear in a frame as disappear, and rewriting an entity
+/// costs far less than spawning one.
 #[derive(SystemParam)]
 pub(super) struct GlyphSupply<'w, 's> {
     commands: Commands<'w, 's>,
@@ -109,7 +131,7 @@ pub(super) struct GlyphSupply<'w, 's> {
         's,
         (&'static mut Glyph, &'static mut NextMutation, &'static mut Sequence, &'static mut Fade),
     >,
-    /// Those that have gone in this frame.
+    /// Glyph entities that trails have let go in this frame.
     spare: Local<'s, Vec<Entity>>,
 }
 
@@ -122,12 +144,20 @@ impl GlyphSupply<'_, '_> {
     }
 }
 
+/// A trail that needs more glyphs, or that gains or loses its head, in this frame.
+pub(super) struct Advance {
+    entity: Entity,
+    shown: Range<i32>,
+    has_head: bool,
+}
+
+/// Gives each trail a glyph for every row that its streak shows now.
 pub(super) fn step_heads(
     mut streaks: Query<(Entity, &Streak, &StreakOf, &mut Trail)>,
     fields: Query<Ref<Params>>,
     clock: Res<RainClock>,
     mut supply: GlyphSupply,
-    mut advancing: Local<Vec<(Entity, Range<i32>, bool)>>,
+    mut advancing: Local<Vec<Advance>>,
 ) {
     let now = clock.now();
     let glyph_at = |streak: &Streak, row: i32, params: &Params| {
@@ -140,17 +170,17 @@ pub(super) fn step_heads(
         let shown = streak.shown_rows(&now, &params);
         trail.trim_to(&shown, &mut supply);
         if params.is_changed() {
-            // The set of glyphs or the length of trails may be new.
+            // The set of glyphs or the length of trails may have changed.
             for (row, &glyph) in (trail.first_row()..).zip(&trail.glyphs) {
                 supply.rewrite(glyph, glyph_at(streak, row, &params));
             }
         }
         let has_head = !shown.is_empty() && shown.end == streak.head_row(&now) + 1;
         if shown.len() != trail.glyphs.len() || has_head != trail.has_head() {
-            advancing.push((entity, shown, has_head));
+            advancing.push(Advance { entity, shown, has_head });
         }
     }
-    for (entity, shown, has_head) in advancing.drain(..) {
+    for Advance { entity, shown, has_head } in advancing.drain(..) {
         if let Ok((_, streak, field, mut trail)) = streaks.get_mut(entity)
             && let Ok(params) = fields.get(field.0)
         {
@@ -158,5 +188,7 @@ pub(super) fn step_heads(
         }
     }
     let GlyphSupply { commands, spare, .. } = &mut supply;
-    spare.drain(..).for_each(|unused| commands.entity(unused).despawn());
+    for unused in spare.drain(..) {
+        commands.entity(unused).despawn();
+    }
 }

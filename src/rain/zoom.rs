@@ -1,5 +1,5 @@
 //! The endless zoom. There is no camera position to wrap: each streak's depth runs down from
-//! its birth, and new ones keep arriving in the distance.
+//! its birth, and new streaks keep arriving in the distance.
 
 use bevy::prelude::*;
 
@@ -12,6 +12,7 @@ use super::{
 };
 use crate::settings::choices::Layout;
 
+/// The share of its brightness that a streak keeps at the greatest depth.
 const FAR_BRIGHTNESS: f32 = 0.17;
 /// Streaks this near are not dimmed at all.
 const UNDIMMED_DEPTH: f32 = 28.0;
@@ -24,21 +25,21 @@ impl Plugin for ZoomPlugin {
     }
 }
 
-/// From 100, far, to 0, at the camera.
+/// A streak's depth: from 100, far, to 0, at the camera.
 #[derive(Component, Clone, Copy)]
 pub struct Depth(pub f32);
 
-/// From 0 to 1: see [`Streak::opacity`].
+/// A streak's opacity, from 0 to 1: see [`Streak::opacity`].
 #[derive(Component, Clone, Copy)]
 pub struct Opacity(pub f32);
 
 impl Depth {
-    /// The share of its brightness that distance leaves a streak.
+    /// The share of its brightness that a streak keeps at this depth.
     pub fn dimming(self, params: &Params) -> f32 {
         if params.layout == Layout::Flat {
             return 1.0;
         }
-        // A camera that is inside the rain has fog behind.
+        // With more nearness, distant streaks dim sooner, as if in fog.
         let closeness = ((FAR - self.0) / (FAR - UNDIMMED_DEPTH + 8.0 * params.nearness)).clamp(0.0, 1.0);
         FAR_BRIGHTNESS.lerp(1.0, closeness.powf(1.25 + 0.5 * params.nearness))
     }
@@ -52,6 +53,7 @@ fn approach_streaks(
     let now = clock.now();
     for (streak, field, mut depth, mut opacity) in &mut streaks {
         let Ok(params) = fields.get(field.0) else { continue };
-        (depth.0, opacity.0) = (streak.depth(&now, params), streak.opacity(&now, params));
+        depth.0 = streak.depth(&now, params);
+        opacity.0 = streak.opacity(&now, params);
     }
 }

@@ -9,26 +9,43 @@ use crate::{
     settings::{Settings, choices::Place},
 };
 
-/// Kept clear at each edge, and between things, as shares of the view's shorter side.
+/// The space kept clear at each edge, as a share of the view's shorter side.
 const MARGIN: f32 = 0.05;
+/// The space between the title and the picture, as a share of the view's shorter side.
 const GAP: f32 = 0.03;
-/// As shares of the view: the most that a picture over a title takes, and the least room that is of use to a title.
+/// The greatest share of the safe area's height that a picture may take when it stands above the title.
 const MOST_STACKED_HEIGHT: f32 = 0.7;
+/// The smallest room that is of use to a title, as a share of the safe area's width and height.
 const LEAST_ROOM: f32 = 0.15;
-/// Drifting takes this long there and back, across and down.
+/// The periods of the horizontal and the vertical drift.
 const DRIFT_SECONDS: [f64; 2] = [193.0, 137.0];
-/// How far something drifts each way, as a share of its size: enough to uncover its own middle.
+/// How far the title or the picture drifts each way, as a share of its size: enough to uncover its middle.
 const DRIFT_REACH: f32 = 0.62;
 
+/// Lengths are in the field's units.
 pub struct Arrangement {
-    /// The view, less its margin.
+    /// The view without its margin.
     safe: Rect,
     gap: f32,
     largest_em: f32,
     title_place: Place,
     picture_place: Place,
-    picture: Option<Vec2>,
+    picture_size: Option<Vec2>,
     drifts: bool,
+}
+
+/// The limits within which the title is typeset.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct TitleRoom {
+    pub size: Vec2,
+    pub largest_em: f32,
+}
+
+/// The rectangles that the title and the picture cover. Each is `None` if there is nothing to show.
+#[derive(Clone, Copy)]
+pub struct Areas {
+    pub title: Option<Rect>,
+    pub picture: Option<Rect>,
 }
 
 impl Arrangement {
@@ -39,7 +56,8 @@ impl Arrangement {
         has_title: bool,
         drifts: bool,
     ) -> Self {
-        let (extent, safe) = (field.half_extent() * 2.0, safe_area(field));
+        let extent = field.half_extent() * 2.0;
+        let safe = safe_area(field);
         let is_stacked = has_title && settings.title_place == settings.picture_place;
         let tallest = if is_stacked { safe.height() * MOST_STACKED_HEIGHT } else { extent.y };
         let room = (extent * settings.picture_size / 100.0).min(extent.with_y(tallest));
@@ -49,57 +67,70 @@ impl Arrangement {
             largest_em: extent.min_element() * settings.title_size / 100.0,
             title_place: settings.title_place,
             picture_place: settings.picture_place,
-            picture: picture_shape.map(|shape| shape * (room / shape).min_element()),
+            picture_size: picture_shape.map(|shape| shape * (room / shape).min_element()),
             drifts,
         }
     }
 
-    /// The most that the title may cover, and the largest that its em may be.
-    pub fn title_room(&self) -> (Vec2, f32) {
-        let room = match self.picture.filter(|_| self.is_stacked()) {
-            Some(picture) => self.safe.size() - Vec2::Y * (picture.y + self.gap),
-            None => self.beside_picture().size(),
+    pub fn title_room(&self) -> TitleRoom {
+        let size = match self.picture_size {
+            Some(picture) if self.is_stacked() => self.safe.size() - Vec2::Y * (picture.y + self.gap),
+            _ => self.beside_picture().size(),
         };
-        (room.max(self.safe.size() * LEAST_ROOM), self.largest_em)
+        TitleRoom { size: size.max(self.safe.size() * LEAST_ROOM), largest_em: self.largest_em }
     }
 
-    /// The title's area and the picture's. If both ask for one place, the picture stands over the title.
-    pub fn places(&self, title: Option<Vec2>, seconds: f64) -> [Option<Rect>; 2] {
-        if let Some((title, picture)) = title.zip(self.picture).filter(|_| self.is_stacked()) {
-            let group = self.drifted(
-                self.stand(
-                    Vec2::new(title.x.max(picture.x), title.y + self.gap + picture.y),
-                    self.title_place,
-                ),
-                seconds,
-            );
-            let at = |y: f32, size: Vec2| Some(Rect::from_center_size(Vec2::new(group.center().x, y), size));
-            return [at(group.max.y - title.y / 2.0, title), at(group.min.y + picture.y / 2.0, picture)];
+    /// Where the title and the picture are when the clock reads `seconds`.
+    pub fn areas(&self, title_size: Option<Vec2>, seconds: f64) -> Areas {
+        if self.is_stacked()
+            && let Some(title) = title_size
+            && let Some(picture) = self.picture_size
+        {
+            return self.stacked_areas(title, picture, seconds);
         }
-        let title = title.map(|size| kept_in(self.stand(size, self.title_place), self.beside_picture()));
-        [title, self.picture.map(|size| self.stand(size, self.picture_place))]
-            .map(|area| Some(self.drifted(area?, seconds)))
+        let title =
+            title_size.map(|size| kept_in(self.area_at(size, self.title_place), self.beside_picture()));
+        let picture = self.picture_size.map(|size| self.area_at(size, self.picture_place));
+        Areas {
+            title: title.map(|area| self.drifted(area, seconds)),
+            picture: picture.map(|area| self.drifted(area, seconds)),
+        }
     }
 
-    /// The free area that best suits the title's place. If the picture leaves none, the title goes over it.
+    /// Puts a picture and a title of these sizes in one place, with the picture above. They drift together.
+    fn stacked_areas(&self, title: Vec2, picture: Vec2, seconds: f64) -> Areas {
+        let stack_size = Vec2::new(title.x.max(picture.x), title.y + self.gap + picture.y);
+        let stack = self.drifted(self.area_at(stack_size, self.title_place), seconds);
+        let centred_at = |y: f32, size: Vec2| Rect::from_center_size(Vec2::new(stack.center().x, y), size);
+        Areas {
+            title: Some(centred_at(stack.max.y - title.y / 2.0, title)),
+            picture: Some(centred_at(stack.min.y + picture.y / 2.0, picture)),
+        }
+    }
+
+    /// The free area that best suits the title's place. If the picture leaves no room, this is the whole
+    /// safe area, and the title overlaps the picture.
     fn beside_picture(&self) -> Rect {
-        let taken = self.picture.map(|size| self.stand(size, self.picture_place).inflate(self.gap));
-        let wish = Vec2::from(self.title_place.side()) * self.safe.max;
-        let worth = |area: &Rect| {
-            let off = (wish.clamp(area.min, area.max) - wish).length() / self.safe.max.min_element();
-            // Lines of text are wide.
-            area.width().min(4.0 * area.height()) / (1.0 + 4.0 * off)
+        let taken = self.picture_size.map(|size| self.area_at(size, self.picture_place).inflate(self.gap));
+        let wanted_point = Vec2::from(self.title_place.side()) * self.safe.max;
+        let score = |area: &Rect| {
+            let nearest_point = wanted_point.clamp(area.min, area.max);
+            let distance = (nearest_point - wanted_point).length() / self.safe.max.min_element();
+            // Lines of text are wide, so an area needs only a quarter as much height as width.
+            let usable_width = area.width().min(4.0 * area.height());
+            usable_width / (1.0 + 4.0 * distance)
         };
         let mut free = free_areas(self.safe, taken.into_iter());
         free.retain(|area| area.size().cmpge(self.safe.size() * LEAST_ROOM).all());
-        free.into_iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).unwrap_or(self.safe)
+        free.into_iter().max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or(self.safe)
     }
 
     fn is_stacked(&self) -> bool {
         self.title_place == self.picture_place
     }
 
-    fn stand(&self, size: Vec2, place: Place) -> Rect {
+    /// A rectangle of `size` at `place` in the safe area.
+    fn area_at(&self, size: Vec2, place: Place) -> Rect {
         Rect::from_center_size(Vec2::from(place.side()) * self.slack_for(size), size)
     }
 
@@ -107,23 +138,28 @@ impl Arrangement {
         if !self.drifts {
             return area;
         }
-        let (size, slack) = (area.size(), self.slack_for(area.size()));
+        let size = area.size();
+        let slack = self.slack_for(size);
         let reach = (size.max(Vec2::splat(self.gap * 6.0)) * DRIFT_REACH).min(slack);
         let sway = Vec2::from(DRIFT_SECONDS.map(|cycle| (seconds / cycle * TAU).sin() as f32));
-        Rect::from_center_size(area.center().clamp(reach - slack, slack - reach) + reach * sway, size)
+        // Move the middle of the drift inwards, so that the whole drift stays in the safe area.
+        let middle = area.center().clamp(reach - slack, slack - reach);
+        Rect::from_center_size(middle + reach * sway, size)
     }
 
-    /// How far from the middle something of this size can be.
+    /// How far a rectangle of `size` can move from the view's centre and stay in the safe area.
     fn slack_for(&self, size: Vec2) -> Vec2 {
         ((self.safe.size() - size) / 2.0).max(Vec2::ZERO)
     }
 }
 
+/// Moves `area` into `bounds`, or centres it there if it is too large.
 fn kept_in(area: Rect, bounds: Rect) -> Rect {
     let slack = (bounds.half_size() - area.half_size()).max(Vec2::ZERO);
     Rect::from_center_size(area.center().clamp(bounds.center() - slack, bounds.center() + slack), area.size())
 }
 
+/// The view without its margin.
 pub(super) fn safe_area(field: &Field) -> Rect {
     Rect::from_center_half_size(
         Vec2::ZERO,
@@ -133,18 +169,25 @@ pub(super) fn safe_area(field: &Field) -> Rect {
 
 /// The largest rectangles of `area` that touch none of `taken`.
 pub(super) fn free_areas(area: Rect, taken: impl Iterator<Item = Rect>) -> Vec<Rect> {
-    taken.fold(vec![area], |free, taken| {
-        let around = |area: Rect| match area.intersect(taken).is_empty() {
-            true => vec![area],
-            false => vec![
-                Rect { max: area.max.with_y(taken.min.y), ..area },
-                Rect { min: area.min.with_y(taken.max.y), ..area },
-                Rect { max: area.max.with_x(taken.min.x), ..area },
-                Rect { min: area.min.with_x(taken.max.x), ..area },
-            ],
-        };
-        free.into_iter().flat_map(around).filter(|area| !area.is_empty()).collect()
-    })
+    let mut free = vec![area];
+    for obstacle in taken {
+        free = free.into_iter().flat_map(|area| parts_around(area, obstacle)).collect();
+        free.retain(|area| !area.is_empty());
+    }
+    free
+}
+
+/// The parts of `area` above, below, left and right of `obstacle`. They overlap, and some may be empty.
+fn parts_around(area: Rect, obstacle: Rect) -> Vec<Rect> {
+    if area.intersect(obstacle).is_empty() {
+        return vec![area];
+    }
+    vec![
+        Rect { max: area.max.with_y(obstacle.min.y), ..area },
+        Rect { min: area.min.with_y(obstacle.max.y), ..area },
+        Rect { max: area.max.with_x(obstacle.min.x), ..area },
+        Rect { min: area.min.with_x(obstacle.max.x), ..area },
+    ]
 }
 
 #[cfg(test)]
@@ -162,23 +205,20 @@ mod tests {
     fn each_place_is_where_its_name_says_and_drifting_stays_in_view() {
         for name in Place::VARIANTS {
             let place = name.parse().unwrap();
-            let [title, picture] =
-                arrangement(place, place, false).places(Some(vec2(600.0, 100.0)), 0.0).map(Option::unwrap);
+            let areas = arrangement(place, place, false).areas(Some(vec2(600.0, 100.0)), 0.0);
+            let title = areas.title.unwrap();
+            let picture = areas.picture.unwrap();
             assert!(picture.max.y < title.min.y && picture.center().x == title.center().x);
             let middle = title.union(picture).center();
             let sides = [middle.x < -1.0, middle.x > 1.0, middle.y < -1.0, middle.y > 1.0];
             assert_eq!(sides, ["left", "right", "top", "bottom"].map(|side| name.contains(side)), "{name}");
             for second in 0..600 {
                 let areas =
-                    arrangement(place, Place::Center, true).places(Some(vec2(600.0, 100.0)), second.into());
-                assert!(
-                    areas.iter().flatten().all(|area| area
-                        .min
-                        .abs()
-                        .max(area.max.abs())
-                        .cmplt(vec2(960.0, 540.0))
-                        .all())
-                );
+                    arrangement(place, Place::Center, true).areas(Some(vec2(600.0, 100.0)), second.into());
+                for area in [areas.title, areas.picture].into_iter().flatten() {
+                    let farthest = area.min.abs().max(area.max.abs());
+                    assert!(farthest.cmplt(vec2(960.0, 540.0)).all());
+                }
             }
         }
     }
@@ -200,8 +240,10 @@ mod tests {
                     false,
                 );
                 let size = vec2(900.0, 270.0)
-                    * (arrangement.title_room().0 / vec2(900.0, 270.0)).min_element().min(1.0);
-                let [title, picture] = arrangement.places(Some(size), 0.0).map(Option::unwrap);
+                    * (arrangement.title_room().size / vec2(900.0, 270.0)).min_element().min(1.0);
+                let areas = arrangement.areas(Some(size), 0.0);
+                let title = areas.title.unwrap();
+                let picture = areas.picture.unwrap();
                 let both = title.union(picture);
                 assert!(
                     title.intersect(picture).is_empty() && size.x > 450.0,

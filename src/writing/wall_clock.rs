@@ -18,13 +18,14 @@ use crate::{
 #[derive(Resource, Default)]
 pub struct WallClock {
     source: TimeSource,
-    /// The first is the one that shows.
+    /// Only the first countdown is shown.
     pub countdowns: Vec<RunningCountdown>,
 }
 
 enum TimeSource {
+    /// A function that reads the real time.
     Read(fn() -> ZonedDateTime),
-    /// This is the time at the rain's second 0, and from there it runs with the rain.
+    /// The time of day at the rain's second 0. From then on, the time advances with the rain's clock.
     StartsAt(ZonedDateTime),
 }
 
@@ -36,13 +37,14 @@ impl Default for TimeSource {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RunningCountdown {
-    /// The `countdown` setting, and the stamp in which it was asked for.
+    /// The `countdown` setting as text, and the stamp of the change that asked for it.
     request: (String, Stamp),
-    /// In milliseconds since 1970.
+    /// When the countdown ends, in milliseconds since 1970.
     end: Option<i64>,
 }
 
 impl WallClock {
+    /// A clock that calls `read_time` whenever it needs the time.
     pub fn reading(read_time: fn() -> ZonedDateTime) -> Self {
         Self { source: TimeSource::Read(read_time), countdowns: Vec::new() }
     }
@@ -52,22 +54,22 @@ impl WallClock {
         Self { source: TimeSource::StartsAt(start), countdowns: Vec::new() }
     }
 
-    /// Keeps these countdowns running, and shows the first. Any that is not running yet starts now.
+    /// Keeps the requested countdowns running, drops all others, and shows the first. A countdown that is
+    /// not running yet starts now.
     pub fn run_countdowns(&mut self, requests: &[(Countdown, Stamp)], clock: &RainClock) {
         let run = |&(countdown, stamp): &(Countdown, Stamp)| {
             let request = (countdown.to_string(), stamp);
-            let running = self.countdowns.iter().find(|running| running.request == request).cloned();
-            running.unwrap_or_else(|| {
-                let is_set = countdown != Countdown::None;
-                let end = is_set.then(|| countdown.end(&self.now(clock))).flatten();
-                RunningCountdown { request, end: end.map(Timestamp::as_millisecond) }
-            })
+            if let Some(running) = self.countdowns.iter().find(|running| running.request == request) {
+                return running.clone();
+            }
+            let end = if countdown == Countdown::None { None } else { countdown.end(&self.now(clock)) };
+            RunningCountdown { request, end: end.map(Timestamp::as_millisecond) }
         };
         self.countdowns = requests.iter().map(run).collect();
     }
 
-    /// Each line with its placeholders filled in, and whether it had any. A countdown that nothing
-    /// mentions is the last line.
+    /// Each line of the title with its placeholders filled in, and whether it had any. If no text mentions a
+    /// running countdown, the countdown is added as the last line.
     pub fn title_lines(&self, settings: &Settings, clock: &RainClock) -> Vec<(String, bool)> {
         let is_unmentioned = counts_down(settings) && !settings.mentions(COUNTDOWN);
         let lines = settings.title.lines().chain(is_unmentioned.then_some(COUNTDOWN));
@@ -83,9 +85,12 @@ impl WallClock {
         let now = self.now(clock);
         let time_format = if settings.clock_format == ClockFormat::Hours24 { "%H:%M" } else { "%-I:%M %p" };
         let end = self.countdowns.first().and_then(|countdown| countdown.end);
-        let left = end.map_or(0, |end| end - now.timestamp().as_millisecond());
-        let values =
-            [now.strftime(time_format).to_string(), now.strftime("%F").to_string(), countdown_text(left)];
+        let milliseconds_left = end.map_or(0, |end| end - now.timestamp().as_millisecond());
+        let values = [
+            now.strftime(time_format).to_string(),
+            now.strftime("%F").to_string(),
+            countdown_text(milliseconds_left),
+        ];
         for (name, value) in PLACEHOLDERS.iter().zip(values) {
             line = line.replace(name, &value);
         }
@@ -116,13 +121,16 @@ pub(super) fn follow_settings(
     settings: Res<Settings>,
     clock: Res<RainClock>,
 ) {
-    let is_running = |running: &RunningCountdown| running.request.0 == settings.countdown.to_string();
-    if settings.is_changed() && !wall_clock.countdowns.first().is_some_and(is_running) {
+    let matches_setting = |running: &RunningCountdown| {
+        let (text, _stamp) = &running.request;
+        *text == settings.countdown.to_string()
+    };
+    if settings.is_changed() && !wall_clock.countdowns.first().is_some_and(matches_setting) {
         wall_clock.run_countdowns(&[(settings.countdown, Stamp::default())], &clock);
     }
 }
 
-/// It reaches 0:00 as the time runs out, and stays there.
+/// Rounds up to whole seconds, so that the text reaches 0:00 just as the time runs out, and stays there.
 fn countdown_text(milliseconds_left: i64) -> String {
     let left = SignedDuration::from_millis(milliseconds_left.max(0) + 999);
     match (left.as_hours(), left.as_mins() % 60, left.as_secs() % 60) {
