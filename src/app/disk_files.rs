@@ -15,12 +15,13 @@ use crate::{
     platform::files::read_limited,
 };
 
+/// Families for SVG text whose own family is not installed, in order of preference.
 const STAND_IN_FAMILIES: [&str; 4] = ["Arial", "Liberation Sans", "Noto Sans", "DejaVu Sans"];
 
-/// The two differ in where a picture is decoded.
+/// Reads files from the disk. The variants differ only in where a picture is decoded.
 #[derive(Clone, Copy)]
 pub enum DiskFiles {
-    /// In a child process, with limits. Only the `matrix-rain` program can start one.
+    /// Decodes in a child process, with limits. Only the `matrix-rain` program can start that process.
     Sandboxed,
     InProcess,
 }
@@ -30,7 +31,7 @@ impl Files for DiskFiles {
         Ok(read_limited(name.as_ref(), limit)?)
     }
 
-    /// A font's path has been made absolute by the time that it is a setting.
+    /// A font's path is made absolute before it becomes a setting, so any other value is not a file.
     fn is_file(&self, font: &str) -> bool {
         Path::new(font).is_absolute()
     }
@@ -47,7 +48,7 @@ impl Files for DiskFiles {
     }
 }
 
-/// Text whose family is not installed is drawn in the serif one, so that has to be one which is.
+/// resvg draws text whose family is missing in the serif family, so this sets that to an installed family.
 fn installed_svg_fonts() -> Database {
     let mut fonts = Database::new();
     fonts.load_system_fonts();

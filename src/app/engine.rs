@@ -1,4 +1,4 @@
-//! The least of Bevy that draws the rain. Every mode starts from this app.
+//! Builds an app from only those Bevy plugins that the rain needs. Every mode starts from this app.
 
 use std::{
     sync::Arc,
@@ -44,11 +44,11 @@ pub struct OffscreenRain {
 }
 
 impl OffscreenRain {
-    /// `configure` may add plugins, or give the clock a period.
-    /// It fails if anything that the settings name cannot be used.
+    /// Builds the app. `configure` may add plugins, or give the clock a period.
+    /// Returns an error if anything that the settings name cannot be used.
     pub fn start(self, configure: impl FnOnce(&mut App)) -> Result<Offscreen> {
         let Self { settings, size, seed, files, saves_power } = self;
-        // The two slow parts of starting up overlap.
+        // Loading the content and opening the GPU are both slow, so they run at the same time.
         let wanted = settings.clone();
         let loading = thread::spawn(move || {
             let mut loader = Loader::new(Arc::new(files));
@@ -67,7 +67,7 @@ impl OffscreenRain {
     }
 }
 
-/// A panic on the other thread goes on as a panic on this one.
+/// Waits for `thread`'s result. If that thread panicked, the panic resumes on the calling thread.
 pub(super) fn join<T>(thread: JoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -1,4 +1,5 @@
-//! What one process hands to the next, so that the same rain carries on.
+//! The state that a process hands to its replacement after a failure of the GPU, so that the same rain
+//! carries on.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -23,10 +24,11 @@ pub struct Handover {
     countdowns: Vec<RunningCountdown>,
     fields: FieldSupply,
     windows: Option<WindowPlan>,
-    /// These bring back whatever else was on show.
+    /// Requests that reopen the overlays, and show the last piped line again.
     requests: Vec<Request>,
-    /// Failures of the GPU with no healthy spell between them.
+    /// How many times in a row the GPU has failed, with no healthy period in between.
     pub failures: u32,
+    /// The process was drawing with a real GPU, and not a software renderer.
     pub had_hardware: bool,
 }
 
@@ -45,12 +47,13 @@ impl Handover {
         }
     }
 
-    /// If the program was upgraded meanwhile and cannot read it, the rain simply starts afresh.
+    /// Returns the handover that the previous process left, if any. If the program was upgraded meanwhile and
+    /// cannot read the handover, the rain starts afresh.
     pub fn take() -> Option<Self> {
         serde_json::from_slice(&platform::take_note()?).ok()
     }
 
-    /// Apart from the rest, because the settings are needed before there is a world.
+    /// Separate from [`Self::restore`], because the settings are needed before there is a world.
     pub fn restore_layers(&self, layers: &mut Layers) {
         *layers = Layers { path: layers.path.take(), ..self.layers.clone() };
     }

@@ -1,4 +1,4 @@
-//! The `keep-awake` setting. Without it, the app holds off no screensaver, lock or sleep.
+//! The `keep-awake` setting. While it is off, the app does not prevent the screensaver, the lock or sleep.
 
 use bevy::{ecs::system::NonSendMarker, prelude::*, window::RawHandleWrapper, winit::WINIT_WINDOWS};
 
@@ -13,6 +13,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Default)]
 struct Inhibitor {
     is_wanted: bool,
+    /// Keeps the display awake until it is dropped.
     granted: Option<keepawake::KeepAwake>,
 }
 
@@ -21,9 +22,10 @@ fn follow_setting(
     mut inhibitor: NonSendMut<Inhibitor>,
     mut notices: MessageWriter<Notice>,
 ) {
-    if std::mem::replace(&mut inhibitor.is_wanted, settings.keep_awake) == settings.keep_awake {
+    if inhibitor.is_wanted == settings.keep_awake {
         return;
     }
+    inhibitor.is_wanted = settings.keep_awake;
     inhibitor.granted = None;
     if settings.keep_awake {
         let granted = keepawake::Builder::default()
@@ -42,16 +44,19 @@ fn follow_setting(
     }
 }
 
+/// Tells each window whether to let the screensaver start, when the window is new or the settings change.
 fn gate_screensaver(
     windows: Query<(Entity, Ref<RawHandleWrapper>)>,
     settings: Res<Settings>,
     _main_thread: NonSendMarker,
 ) {
-    for (entity, _) in windows.iter().filter(|(_, handle)| handle.is_added() || settings.is_changed()) {
-        WINIT_WINDOWS.with_borrow(|natives| {
-            natives
-                .get_window(entity)
-                .inspect(|native| platform::allow_screensaver(native, !settings.keep_awake));
-        });
+    for (entity, handle) in &windows {
+        if handle.is_added() || settings.is_changed() {
+            WINIT_WINDOWS.with_borrow(|winit_windows| {
+                if let Some(window) = winit_windows.get_window(entity) {
+                    platform::allow_screensaver(window, !settings.keep_awake);
+                }
+            });
+        }
     }
 }

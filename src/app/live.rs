@@ -1,10 +1,10 @@
-//! Runs the modes that rain on a display.
+//! Runs the modes that show the rain on a display.
 
 use std::{
     io::{self, IsTerminal},
     process::ExitCode,
     sync::Arc,
-    thread,
+    thread::{self, JoinHandle},
 };
 
 use anyhow::{Result, bail, ensure};
@@ -14,7 +14,11 @@ use super::{
     DiskFiles, Launch, Mode, PanelUse, drill::DrillPlugin, engine, handover::Handover, keep_awake, recovery,
 };
 use crate::{
-    content::loader::{Loader, Wish},
+    config::layers::Layers,
+    content::{
+        Content,
+        loader::{Loader, Wish},
+    },
     control::{
         self, Request,
         background::Background,
@@ -26,6 +30,7 @@ use crate::{
     },
     platform::{self, Host, backdrop::Backdrop, sole_instance::SoleInstance, terminal::complain},
     power,
+    settings::Settings,
     surface::{
         self, hosted,
         pacing::UnwatchedSoftware,
@@ -40,7 +45,7 @@ use crate::{
     writing::Drifting,
 };
 
-/// The largest texture that most GPUs can make.
+/// The side of the largest texture that most GPUs can make, in pixels.
 const MOST_WINDOW_SIDE: u32 = 16_384;
 const HINT: &str = "? keys   ·   Enter settings   ·   Esc quit";
 const SOFTWARE_WARNING: &str = "No GPU was found, so the processor is drawing";
@@ -51,28 +56,33 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
         size.is_none_or(|size| size.max_element() <= MOST_WINDOW_SIDE),
         "a window can be at most {MOST_WINDOW_SIDE} pixels a side"
     );
-    if let Some(ending) = platform::supervise()? {
-        return Ok(ending);
+    // On Windows the first process only stands by, and returns here once the rain's own process has ended.
+    if let Some(exit_code) = platform::supervise()? {
+        return Ok(exit_code);
     }
     if mode == Mode::Saver && platform::leave_idle_daemon()? {
         return Ok(ExitCode::SUCCESS);
     }
     // A second saver's window would restart the desktop's idle timers, and so put off its lock.
-    let claim = (mode == Mode::Saver).then(|| SoleInstance::claim("saver"));
-    if matches!(claim, Some(None)) {
-        return Ok(ExitCode::SUCCESS);
-    }
+    let _saver_claim = if mode == Mode::Saver {
+        let Some(claim) = SoleInstance::claim("saver") else { return Ok(ExitCode::SUCCESS) };
+        Some(claim)
+    } else {
+        None
+    };
 
     if mode == Mode::Settings(PanelUse::Wallpaper) {
         layers = mirror::wallpapers_layers()?;
     }
 
     let handover = Handover::take();
+    // A restart after a failure of the GPU neither greets the user nor checks the flags again.
     let is_attended = !mode.is_unwatched() && handover.is_none();
     let checks_flags = is_attended || (mode == Mode::Wallpaper && handover.is_none());
     if checks_flags {
         layers.check_look()?;
     }
+    // A fault in the settings file stops the program only if there is a terminal to show the error.
     let is_strict = checks_flags && io::stderr().is_terminal();
     if let Some(handover) = &handover {
         handover.restore_layers(&mut layers);
@@ -88,27 +98,25 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
         opened => opened?,
     };
 
-    // The slow parts of starting up overlap.
+    // Listing fonts, loading the content and opening the GPU are all slow, so they run at the same time.
     let wanted = layers.resolve();
     let fonts = mode.scan_fonts();
-    let (wish, to_load) = (Wish::new(&wanted, |setting| layers.stamp_of(setting), None), wanted.clone());
-    let loading = thread::spawn(move || {
-        let mut loader = Loader::new(Arc::new(DiskFiles::Sandboxed));
-        let content = loader.load_now(&wish, &to_load);
-        (loader, content)
-    });
+    let loading = start_loading(wanted.clone(), &layers);
     let Some(gpu) = recovery::open_gpu(mode, wanted.gpu, handover.as_ref())? else {
         return Ok(ExitCode::SUCCESS);
     };
-    let ((loader, content), is_software) = (engine::join(loading), gpu.is_software());
+    let (loader, content) = engine::join(loading);
+    let is_software = gpu.is_software();
     for failure in loader.failures() {
         if is_strict || (checks_flags && layers.flags.has(failure.setting)) {
             bail!("{}", failure.text);
         }
     }
-    // Not for a screensaver, whose host would write these over the rain.
+    // A screensaver prints no problems, since its host would write them over the rain.
     if checks_flags {
-        Problems::of(&layers, &loader).0.into_iter().for_each(complain);
+        for problem in Problems::of(&layers, &loader).0 {
+            complain(problem);
+        }
     }
     let settings = loader.as_shown(wanted);
 
@@ -160,8 +168,19 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// What a mode draws in.
+/// Loads the fonts, text and picture that `settings` name, on another thread.
+fn start_loading(settings: Settings, layers: &Layers) -> JoinHandle<(Loader, Content)> {
+    let wish = Wish::new(&settings, |setting| layers.stamp_of(setting), None);
+    thread::spawn(move || {
+        let mut loader = Loader::new(Arc::new(DiskFiles::Sandboxed));
+        let content = loader.load_now(&wish, &settings);
+        (loader, content)
+    })
+}
+
+/// The kind of surface that a mode draws in.
 enum Backend {
+    /// The program's own windows, on any operating system.
     Windows,
     Hosted(Arc<Host>),
     Wallpaper(Box<dyn Backdrop>),
@@ -185,17 +204,23 @@ fn add_mode_plugins(app: &mut App, mode: Mode, is_software: bool) {
         app.insert_resource(UnwatchedSoftware);
     }
     match mode {
-        Mode::Settings(PanelUse::Dialog) => _ = app.insert_resource(QuitWithPanel),
-        Mode::Settings(PanelUse::Wallpaper) => {
-            _ = app.insert_resource(QuitWithPanel).add_plugins(mirror::plugin)
+        Mode::Settings(PanelUse::Dialog) => {
+            app.insert_resource(QuitWithPanel);
         }
-        Mode::Wallpaper => _ = app.add_plugins(control::tray::plugin),
-        Mode::Saver => _ = app.add_plugins(control::dismiss::plugin),
+        Mode::Settings(PanelUse::Wallpaper) => {
+            app.insert_resource(QuitWithPanel).add_plugins(mirror::plugin);
+        }
+        Mode::Wallpaper => {
+            app.add_plugins(control::tray::plugin);
+        }
+        Mode::Saver => {
+            app.add_plugins(control::dismiss::plugin);
+        }
         _ => {}
     }
 }
 
-/// Adds what a mode has both on a display and in the benchmark.
+/// Adds the plugins that a mode has both on a display and in the benchmark.
 pub(super) fn add_shared_plugins(app: &mut App, mode: Mode) {
     power::add_particles(app);
     power::allow_glow_reuse(app);
@@ -207,10 +232,16 @@ pub(super) fn add_shared_plugins(app: &mut App, mode: Mode) {
 }
 
 fn greet(world: &mut World, opens_panel: bool, is_software: bool) {
+    let mut lines = Vec::new();
+    if is_software {
+        lines.push(SOFTWARE_WARNING);
+    }
     if opens_panel {
         world.write_message(Request::OpenPanel);
+    } else {
+        lines.push(HINT);
     }
-    let lines = [is_software.then_some(SOFTWARE_WARNING), (!opens_panel).then_some(HINT)];
-    let greeting = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");
-    world.write_message_batch((!greeting.is_empty()).then(|| Notice::news(greeting)));
+    if !lines.is_empty() {
+        world.write_message(Notice::news(lines.join("\n")));
+    }
 }

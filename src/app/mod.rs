@@ -1,4 +1,4 @@
-//! Assembles the plugins that each mode gets, and carries a mode through a failure of the GPU.
+//! Assembles the plugins that each mode gets, and recovers from a failure of the GPU.
 
 mod disk_files;
 mod drill;
@@ -26,42 +26,44 @@ pub use watcher::watch_for_idleness;
 
 use crate::{config::layers::Layers, control::remote::Role, platform::HostWindow};
 
-/// A way of raining on a display. Exports have none: see [`OffscreenRain`].
+/// How the rain is shown on a display. An export has no mode: see [`OffscreenRain`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     App,
     /// The app in a window, with its panel open.
     Settings(PanelUse),
-    /// Covers every monitor until someone comes back.
+    /// Covers every monitor until the user comes back.
     Saver,
     /// A screensaver inside another program's window.
     Hosted(HostWindow),
-    /// Behind every window.
+    /// Draws on the desktop, behind every window.
     Wallpaper,
 }
 
-/// What a panel that opens at the start is there for.
+/// Why the panel is open at the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PanelUse {
+    /// The app runs on after the panel closes.
     App,
     /// The program ends with the panel, as a host's "Settings" button expects.
     Dialog,
-    /// The same, and the running wallpaper shows each change.
+    /// The program ends with the panel, and the running wallpaper shows each change.
     Wallpaper,
 }
 
 impl Mode {
-    /// Such a mode has no UI, and runs on past a fault in the settings, since nobody would read of it.
+    /// An unwatched mode has no UI. It runs on past a fault in the settings, since nobody would read the
+    /// error.
     pub fn is_unwatched(self) -> bool {
         matches!(self, Self::Saver | Self::Hosted(_) | Self::Wallpaper)
     }
 
-    /// Starts on the list of installed fonts that the UI needs, if there is a UI.
+    /// If this mode has a UI, starts a thread that lists the installed fonts for the UI.
     fn scan_fonts(self) -> Option<JoinHandle<FontCx>> {
         (!self.is_unwatched()).then(|| thread::spawn(FontCx::default))
     }
 
-    /// How scripts know it.
+    /// The role by which scripts address this mode.
     fn role(self) -> Role {
         match self {
             Self::App | Self::Settings(_) => Role::Window,
@@ -74,13 +76,14 @@ impl Mode {
 /// All that [`run`] needs.
 pub struct Launch {
     pub mode: Mode,
-    /// With the flags and the looks, but not yet the settings file.
+    /// Holds the flags and the looks. The settings file has not been read yet.
     pub layers: Layers,
     pub seed: u64,
     /// Asks for a window of this size.
     pub size: Option<UVec2>,
-    /// Spells lines from standard input.
+    /// Whether lines from standard input are shown as messages.
     pub reads_pipe: bool,
     pub saves_power: bool,
+    /// Destroys the GPU device after each such period of drawing, to test recovery.
     pub lose_gpu_every: Option<Duration>,
 }

@@ -1,11 +1,11 @@
 //! Decodes a picture in a process of its own.
 //!
-//! A small SVG can ask for hours of work or gigabytes of memory in too many ways to foresee, and a decoder may
-//! panic on a damaged file. A process can be stopped at any point, and all its memory comes back.
+//! A small SVG can ask for hours of work or gigabytes of memory in too many ways to foresee, and a decoder
+//! may panic on a damaged file. A process can be stopped at any point, and all its memory comes back.
 
 use std::{
     io::{self, Read, Write},
-    process::{self, Stdio},
+    process::{self, ChildStdin, ChildStdout, Stdio},
     thread,
     time::Duration,
 };
@@ -24,46 +24,57 @@ use crate::{
 /// The program's hidden command that calls [`serve`].
 pub const COMMAND: &str = "decode-picture";
 const SVG_LIMITS: Limits = Limits { time: Duration::from_secs(4), mebibytes: 512 };
-/// These allow for the largest progressive JPEG.
+/// The limits for every other format, which allow for the largest progressive JPEG.
 const OTHER_LIMITS: Limits = Limits { time: Duration::from_secs(30), mebibytes: 768 };
-const POLL: Duration = Duration::from_millis(25);
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+/// An SVG's references between masks, patterns and filters recurse, so the stack is far larger than usual.
+const DECODER_STACK_BYTES: usize = 256 << 20;
 
 struct Limits {
-    /// On the processor, so that a busy machine refuses no more than an idle one.
+    /// Processor time, so that a busy machine refuses no more pictures than an idle machine.
     time: Duration,
     mebibytes: usize,
 }
 
-/// The first line of the answer. The pixels follow it.
+/// The first line of the child's output, as JSON. The pixels follow that line.
 #[derive(Serialize, Deserialize)]
 enum Answer {
     Picture { width: u32, height: u32, lacking: Option<String> },
     Refused(String),
 }
 
+/// The parent's side: has a child process decode `bytes`, and ends the child early if `overtaken` is set.
 pub(super) fn decode(bytes: &[u8], overtaken: &Overtaken) -> Result<Decoded> {
     let mut command = platform::own_program()?;
     command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().context("cannot start the process that reads pictures")?;
-    let (mut input, mut output) = child.stdin.take().zip(child.stdout.take()).context("it has no pipes")?;
-    let answer = thread::scope(|scope| {
-        let (sender, receiver) = crossbeam_channel::bounded(1);
-        scope.spawn(move || {
-            let mut answer = Vec::new();
-            let sent = input.write_all(bytes);
-            drop(input);
-            sender.send(sent.and_then(|()| output.read_to_end(&mut answer)).map(|_| answer))
-        });
+    let (input, output) = child.stdin.take().zip(child.stdout.take()).context("it has no pipes")?;
+    let answer = thread::scope(|scope| -> io::Result<Option<Vec<u8>>> {
+        let (sender, receiver) = crossbeam_channel::bounded::<io::Result<Vec<u8>>>(1);
+        scope.spawn(move || sender.send(send_and_receive(bytes, input, output)));
         let answer = loop {
-            match receiver.recv_timeout(POLL) {
-                Err(wait) if wait.is_timeout() && !overtaken.is_set() => {}
-                received => break received.ok().and_then(Result::ok),
+            match receiver.recv_timeout(POLL_INTERVAL) {
+                Ok(received) => break received.ok(),
+                Err(error) if error.is_timeout() && !overtaken.is_set() => {}
+                Err(_) => break None,
             }
         };
-        // It has answered, crashed or been overtaken. Ending it also frees the thread above.
-        child.kill().and_then(|()| child.wait()).map(|_| answer)
+        // The child has answered, crashed or been overtaken. Ending it also unblocks the thread above.
+        child.kill()?;
+        child.wait()?;
+        Ok(answer)
     })?;
     read_answer(&answer.unwrap_or_default())
+}
+
+/// Sends the file to the child, and returns all that the child writes back.
+fn send_and_receive(bytes: &[u8], mut input: ChildStdin, mut output: ChildStdout) -> io::Result<Vec<u8>> {
+    input.write_all(bytes)?;
+    // Closing the pipe tells the child that the file is complete.
+    drop(input);
+    let mut answer = Vec::new();
+    output.read_to_end(&mut answer)?;
+    Ok(answer)
 }
 
 fn read_answer(answer: &[u8]) -> Result<Decoded> {
@@ -79,7 +90,7 @@ fn read_answer(answer: &[u8]) -> Result<Decoded> {
     }
 }
 
-/// The other process: takes a file on standard input, and answers on standard output.
+/// The child's side: takes a file on standard input, and answers on standard output.
 pub fn serve() -> Result<()> {
     // A panic is the file's fault, and deserves no dialog or core dump.
     std::panic::set_hook(Box::new(|_| process::exit(1)));
@@ -88,14 +99,13 @@ pub fn serve() -> Result<()> {
     let limits = if image::guess_format(&bytes).is_ok() { OTHER_LIMITS } else { SVG_LIMITS };
 
     let (sender, receiver) = crossbeam_channel::bounded(1);
-    // References between masks, patterns and filters recurse too, so the stack is far larger than usual.
-    let decoder = thread::Builder::new().stack_size(256 << 20);
+    let decoder = thread::Builder::new().stack_size(DECODER_STACK_BYTES);
     decoder.spawn(move || sender.send(DiskFiles::InProcess.decode_picture(&bytes, &Overtaken::default())))?;
     let decoded = loop {
-        if let Ok(decoded) = receiver.recv_timeout(POLL) {
+        if let Ok(decoded) = receiver.recv_timeout(POLL_INTERVAL) {
             break decoded;
         }
-        if let Some(limit) = limits.first_passed()? {
+        if let Some(limit) = limits.first_exceeded()? {
             break Err(anyhow!("drawing it takes more than the limit of {limit}; save it as a PNG"));
         }
     };
@@ -113,8 +123,8 @@ pub fn serve() -> Result<()> {
 }
 
 impl Limits {
-    /// In words, if this process has passed one.
-    fn first_passed(&self) -> Result<Option<String>> {
+    /// Describes the first limit that this process has exceeded, if any.
+    fn first_exceeded(&self) -> Result<Option<String>> {
         if ProcessTime::try_now()?.as_duration() > self.time {
             return Ok(Some(format!("{} seconds", self.time.as_secs())));
         }

@@ -1,8 +1,8 @@
 //! Carries on in a fresh process after sleep, docking or a driver reset.
 //!
 //! Bevy can make a new device in place (bevy#21753), but DX12 refuses one while the dead one exists,
-//! and wgpu, Bevy and Hanabi each panic somewhere on a dead device. So this acts inside wgpu's own
-//! report of the failure, before any of them runs on, from a checkpoint that it keeps ready.
+//! and wgpu, Bevy and Hanabi each panic somewhere on a dead device. So this plugin acts inside wgpu's own
+//! report of the failure, before any of them runs on, and restarts from a checkpoint that it keeps ready.
 
 use std::{
     process,
@@ -24,23 +24,26 @@ use crate::{
     settings::choices::Gpu,
 };
 
-/// Recovery is given up after this many failures with no healthy spell between them.
+/// Recovery is given up after this many failures with no healthy period between them.
 const MOST_FAILURES: u32 = 10;
-const HEALTHY_SPELL: Duration = Duration::from_secs(30);
+/// A process that has run for this long starts the count of failures again.
+const HEALTHY_PERIOD: Duration = Duration::from_secs(30);
 /// The wait between tries, so that a driver that is still down is not hammered.
 const RETRY_WAIT: Duration = Duration::from_millis(700);
 /// How long a GPU may stay away, as it does while its driver is updated.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(60);
-/// The most falling that a restart goes back over.
+/// The longest time between checkpoints, and so the furthest that a restart sets the rain back.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(500);
+/// How often a saver that waits for the GPU checks whether the user has come back.
 const INPUT_POLL: Duration = Duration::from_millis(50);
 
 #[derive(Resource, Clone)]
 pub struct RecoveryPlugin {
+    /// How many failures in a row came before this process started.
     failures: u32,
     has_hardware: bool,
     started: Instant,
-    /// Emptied when the app ends, since errors while it is torn down need no cure.
+    /// Emptied when the app ends, since errors during its shutdown need no recovery.
     checkpoint: Arc<Mutex<Option<Handover>>>,
 }
 
@@ -56,14 +59,16 @@ impl RecoveryPlugin {
         }
     }
 
-    /// Returns only if the app is ending anyway.
+    fn take_checkpoint(&self) -> Option<Handover> {
+        self.checkpoint.lock().ok()?.take()
+    }
+
+    /// Restarts the program from the checkpoint, or exits with an error. Returns only if the app is ending
+    /// anyway.
     fn recover(&self, cause: &str) {
-        let Some(mut handover) = self.checkpoint.lock().ok().and_then(|mut checkpoint| checkpoint.take())
-        else {
-            return;
-        };
+        let Some(mut handover) = self.take_checkpoint() else { return };
         warn!("the GPU failed: {cause}");
-        handover.failures = if self.started.elapsed() < HEALTHY_SPELL { self.failures + 1 } else { 1 };
+        handover.failures = if self.started.elapsed() < HEALTHY_PERIOD { self.failures + 1 } else { 1 };
         let restart = || {
             ensure!(
                 handover.failures <= MOST_FAILURES,
@@ -97,7 +102,7 @@ impl Plugin for RecoveryPlugin {
     }
 }
 
-/// A paused app sleeps, so its next frame may be too late.
+/// A paused app saves a checkpoint in every frame. It sleeps, so its next frame may come too late.
 fn is_paused(clock: Res<RainClock>) -> bool {
     clock.paused
 }
@@ -107,28 +112,33 @@ fn save_checkpoint(world: &mut World) {
     recovery.set_checkpoint(Some(Handover::capture(world, recovery.failures, recovery.has_hardware)));
 }
 
-/// These replace Bevy's own handlers, which hear of a failure only in the next frame.
+/// Replaces Bevy's own handlers (`DeviceErrorHandler` in bevy_render's `error_handler.rs`), which only store
+/// a failure for Bevy to act on in the next frame.
 fn take_over_errors(device: Res<RenderDevice>, recovery: Res<RecoveryPlugin>) {
-    let (on_loss, on_error) = (recovery.clone(), recovery.clone());
+    let on_loss = recovery.clone();
+    let on_error = recovery.clone();
     device
         .wgpu_device()
         .set_device_lost_callback(move |_, cause| on_loss.recover(&format!("the device was lost {cause}")));
     device.wgpu_device().on_uncaptured_error(Arc::new(move |error| on_error.recover(&error.to_string())));
 }
 
-/// After a failure, this waits for the GPU to come back. `None` means that a saver is no longer wanted.
+/// Opens the GPU. After a failure, it first waits for the GPU to come back.
+/// Returns `None` if the user dismisses the saver during that wait.
 pub fn open_gpu(mode: Mode, preference: Gpu, earlier: Option<&Handover>) -> Result<Option<OpenGpu>> {
     let needs = Needs { preference, presents: true, allows_software: true };
     let Some(earlier) = earlier else { return gpu::open(needs).map(Some) };
-    let (started, input) = (Instant::now(), platform::input_state());
+    let started = Instant::now();
+    let input_at_start = platform::input_state();
     while started.elapsed() < LONGEST_OUTAGE {
-        // A software renderer is always there to take over, and would keep every core busy for good.
+        // Wait for a lost GPU even though a software renderer is there, since software would keep every core
+        // busy for the rest of the run.
         if let Ok(gpu) = gpu::open(Needs { allows_software: !earlier.had_hardware, ..needs }) {
             return Ok(Some(gpu));
         }
         for _ in 0..RETRY_WAIT.div_duration_f32(INPUT_POLL) as u32 {
             thread::sleep(INPUT_POLL);
-            if mode == Mode::Saver && platform::input_state() != input {
+            if mode == Mode::Saver && platform::input_state() != input_at_start {
                 return Ok(None);
             }
         }

@@ -1,4 +1,5 @@
-//! A mode with no display, for the benchmark: all its plugins but those for windows, pacing and other programs.
+//! Runs a mode with no display, for the benchmark. The mode gets all its plugins except those for windows,
+//! pacing and talking to other programs.
 
 use anyhow::Result;
 use bevy::prelude::*;

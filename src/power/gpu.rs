@@ -1,4 +1,7 @@
-//! Chooses and opens the GPU. Bevy would panic without one, and would pick Vulkan on Windows.
+//! Chooses and opens the GPU. Bevy's own choice (`initialize_renderer` in bevy_render's `renderer/mod.rs`)
+//! would panic when there is no GPU, and would pick Vulkan on Windows.
+//!
+//! Tested by `no_gpu_says_what_to_install`.
 
 use std::sync::Arc;
 
@@ -18,18 +21,18 @@ use wgpu::{
 use crate::{platform, settings::choices::Gpu};
 
 /// Used where the GPU has them: for the particles, and for timing passes in `bench`.
-const WANTED: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
+const OPTIONAL_FEATURES: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
     .union(Features::INDIRECT_FIRST_INSTANCE)
     .union(Features::TIMESTAMP_QUERY)
     .union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
-/// The format of Bevy's bloom.
-const NEEDED: Features = Features::RG11B10UFLOAT_RENDERABLE;
+/// Bevy's bloom renders to this texture format.
+const REQUIRED_FEATURES: Features = Features::RG11B10UFLOAT_RENDERABLE;
 
 /// What a GPU must be able to do.
 #[derive(Clone, Copy)]
 pub struct Needs {
     pub preference: Gpu,
-    /// It draws to the display, and not only off screen.
+    /// The GPU has to draw to the display, and not only off screen.
     pub presents: bool,
     pub allows_software: bool,
 }
@@ -44,24 +47,32 @@ pub struct OpenGpu {
 /// Opens the best GPU that works.
 pub fn open(needs: Needs) -> Result<OpenGpu> {
     let backends = Backends::from_env().map_or(platform::BACKENDS.to_vec(), |chosen| vec![chosen]);
-    let adapters = backends.into_iter().map(instance).map(|instance| {
-        let adapters = block_on(instance.enumerate_adapters(Backends::all()));
-        adapters
-            .into_iter()
-            .map(|adapter| (adapter.get_info().device_type, (instance.clone(), adapter)))
-            .collect()
-    });
+    let adapters_by_backend = backends.into_iter().map(list_adapters);
     let mut passed_over = String::new();
-    let opened = first_that_works(adapters, needs, |(instance, adapter)| {
+    let opened = first_that_works(adapters_by_backend, needs, |(instance, adapter)| {
         let name = adapter.get_info().name;
-        OpenGpu::new(instance, adapter, needs)
-            .inspect_err(|error| passed_over += &format!(" {name}: {error}."))
-            .ok()
+        match OpenGpu::new(instance, adapter, needs) {
+            Ok(gpu) => Some(gpu),
+            Err(error) => {
+                passed_over += &format!(" {name}: {error}.");
+                None
+            }
+        }
     });
     opened.ok_or_else(|| anyhow!("found no usable GPU.{passed_over} {}", platform::GPU_ADVICE))
 }
 
-/// Tries the hardware of each backend in turn, and software only after all of it. A later backend
+/// Starts `backends`, and lists their adapters with the type of each.
+fn list_adapters(backends: Backends) -> Vec<(DeviceType, (Instance, Adapter))> {
+    let instance = new_instance(backends);
+    let adapters = block_on(instance.enumerate_adapters(Backends::all()));
+    adapters
+        .into_iter()
+        .map(|adapter| (adapter.get_info().device_type, (instance.clone(), adapter)))
+        .collect()
+}
+
+/// Tries the hardware of each backend in turn, and software only after all hardware. A later backend
 /// is not even started unless it is needed.
 fn first_that_works<A, T>(
     backends: impl Iterator<Item = Vec<(DeviceType, A)>>,
@@ -75,6 +86,7 @@ fn first_that_works<A, T>(
     let mut software = Vec::new();
     for mut adapters in backends {
         software.extend(adapters.extract_if(.., |(kind, _)| *kind == DeviceType::Cpu));
+        // The preferred type comes first, and virtual or unknown types come last.
         adapters.sort_by_key(|(kind, _)| {
             (*kind != preferred, matches!(kind, DeviceType::Other | DeviceType::VirtualGpu))
         });
@@ -82,14 +94,17 @@ fn first_that_works<A, T>(
             return Some(opened);
         }
     }
-    software.into_iter().filter(|_| needs.allows_software).find_map(|(_, adapter)| open(adapter))
+    if !needs.allows_software {
+        return None;
+    }
+    software.into_iter().find_map(|(_, adapter)| open(adapter))
 }
 
 impl OpenGpu {
     fn new(instance: Instance, adapter: Adapter, needs: Needs) -> Result<Self> {
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("matrix-rain"),
-            required_features: NEEDED | (WANTED & adapter.features()),
+            required_features: REQUIRED_FEATURES | (OPTIONAL_FEATURES & adapter.features()),
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..default()
@@ -118,11 +133,11 @@ impl From<OpenGpu> for RenderCreation {
     }
 }
 
-fn instance(backends: Backends) -> Instance {
+fn new_instance(backends: Backends) -> Instance {
     let mut descriptor = InstanceDescriptor::new_without_display_handle();
     descriptor.backends = backends;
     descriptor.flags = InstanceFlags::empty().with_env();
-    // The default would load a dxcompiler.dll from wherever one lies.
+    // wgpu's default would load any dxcompiler.dll that Windows happens to find.
     descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc;
     Instance::new(descriptor)
 }
@@ -131,7 +146,7 @@ fn instance(backends: Backends) -> Instance {
 mod tests {
     use super::{DeviceType::*, *};
 
-    fn order(preference: Gpu, allows_software: bool) -> Vec<&'static str> {
+    fn adapters_tried(preference: Gpu, allows_software: bool) -> Vec<&'static str> {
         let dx12 = vec![(Cpu, "WARP"), (DiscreteGpu, "card"), (IntegratedGpu, "built-in")];
         let vulkan = vec![(Cpu, "lavapipe"), (IntegratedGpu, "Haswell")];
         let mut tried = Vec::new();
@@ -145,7 +160,7 @@ mod tests {
 
     #[test]
     fn hardware_on_any_backend_is_tried_before_software() {
-        assert_eq!(order(Gpu::LowPower, true), ["built-in", "card", "Haswell", "WARP", "lavapipe"]);
-        assert_eq!(order(Gpu::HighPerformance, false), ["card", "built-in", "Haswell"]);
+        assert_eq!(adapters_tried(Gpu::LowPower, true), ["built-in", "card", "Haswell", "WARP", "lavapipe"]);
+        assert_eq!(adapters_tried(Gpu::HighPerformance, false), ["card", "built-in", "Haswell"]);
     }
 }

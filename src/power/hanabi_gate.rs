@@ -1,7 +1,8 @@
 //! Adds Hanabi so that it costs nothing while there are no particles.
 //!
-//! Its compute pass (`simulate` in bevy_hanabi's `render/mod.rs`) is private and in no set of its own, so it
-//! would run in every frame. It is taken out of the render graph as it is added, and put back behind a condition.
+//! Hanabi's compute pass (`simulate` in bevy_hanabi's `render/mod.rs`) is private and in no set of its own,
+//! so it would run in every frame. This plugin takes the pass out of the render graph while Hanabi is added,
+//! and puts it back behind a condition.
 
 use bevy::{
     core_pipeline::schedule::camera_driver,
@@ -32,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
+/// Runs while there are particle effects, and for a few frames after the last has gone.
 #[derive(Resource, Default)]
 struct ParticleWork(WindDown);
 

@@ -1,7 +1,7 @@
-//! Saving power: the choice of GPU, and a layer that leaves out work which changes nothing.
+//! Saving power: the choice of GPU, and [`PowerSavingPlugin`], which skips work that changes nothing.
 //!
-//! Only our own apps install that layer, and `--no-power-saving` leaves it out. It is the one place that knows
-//! how Bevy orders its schedules, so look here first after upgrading Bevy.
+//! Only our own apps add that plugin, and `--no-power-saving` leaves it out. This module is the one place
+//! that knows how Bevy orders its schedules, so check it first after upgrading Bevy.
 
 mod detach;
 pub mod gpu;
@@ -19,7 +19,7 @@ use bevy_hanabi::HanabiPlugin;
 
 use crate::render::GlowReuse;
 
-/// Add it after `MatrixRainPlugin`, and before calling the functions below.
+/// Add this plugin after `MatrixRainPlugin`, and before calling the functions below.
 pub struct PowerSavingPlugin;
 
 impl Plugin for PowerSavingPlugin {
@@ -28,7 +28,7 @@ impl Plugin for PowerSavingPlugin {
     }
 }
 
-/// Adds Hanabi, unless it is there already. With the layer, it does no work while there are no particles.
+/// Adds Hanabi, unless it is there already. With power saving, Hanabi is idle while there are no particles.
 pub fn add_particles(app: &mut App) {
     if app.is_plugin_added::<HanabiPlugin>() {
         return;
@@ -40,7 +40,8 @@ pub fn add_particles(app: &mut App) {
     }
 }
 
-/// Adds `bevy_framepace`. It waits in the `Render` schedule, which a steady frame skips, so the layer moves it.
+/// Adds `bevy_framepace`. Its limiter waits in the `Render` schedule, which a steady frame skips. So with
+/// power saving, the limiter moves to a schedule of its own.
 pub fn add_frame_limiter(app: &mut App) {
     #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
     struct LimitFrameRate;
@@ -54,7 +55,8 @@ pub fn add_frame_limiter(app: &mut App) {
     render_app.world_mut().resource_mut::<RenderScheduleOrder>().labels.push(LimitFrameRate.intern());
 }
 
-/// With the layer, lets a frame keep the last one's glow. This is not for exports, whose frames must be exact.
+/// With power saving, lets a frame reuse the previous glow. Do not call this for an export, whose frames must
+/// be exact.
 pub fn allow_glow_reuse(app: &mut App) {
     if saves_power(app) {
         app.init_resource::<GlowReuse>();

@@ -54,8 +54,10 @@ pub(super) fn plugin(app: &mut App) {
 /// Whether this frame is full. The render world has a copy.
 #[derive(Resource, Clone, Copy)]
 pub struct FullFrames {
+    /// Runs while frames are full.
     full: WindDown,
-    /// Runs after a change to anything but the rain, its particles or an overlay.
+    /// Runs after a change to anything but the rain, its particles or an overlay. The glow is not reused
+    /// meanwhile.
     changing: WindDown,
 }
 
@@ -67,11 +69,12 @@ impl FullFrames {
     }
 }
 
-/// Takes the place of one of the engine's schedules, and runs that only in a full frame.
+/// Takes the place of one of the engine's schedules, and runs the original only in a full frame.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct Gated(InternedScheduleLabel);
 
 impl Gated {
+    /// Replaces `schedule` in `order` with its gated label, and returns that label.
     fn in_place_of(schedule: impl ScheduleLabel, order: &mut [InternedScheduleLabel]) -> Self {
         let gated = Self(schedule.intern());
         for label in order.iter_mut().filter(|label| **label == gated.0) {
@@ -94,7 +97,7 @@ fn is_full(frames: Res<FullFrames>) -> bool {
 fn drop_unused_schedules(world: &mut World) {
     let unused = [RunFixedMainLoop.intern(), SpawnScene.intern()];
     world.resource_mut::<MainScheduleOrder>().labels.retain(|label| !unused.contains(label));
-    // Bevy otherwise drops old messages only after the fixed loop has run.
+    // By default Bevy drops old messages only after the fixed loop has run, which it now never does.
     world.resource_mut::<MessageRegistry>().should_update = ShouldUpdateMessages::Always;
 }
 
@@ -106,24 +109,26 @@ fn gate_main_schedules(app: &mut App) {
         .add_systems(post_update.clone(), (notice_changes, post_update.original().run_if(is_full)).chain());
 }
 
-/// Bevy always runs the schedule named `ExtractSchedule`, so a steady frame swaps in one that extracts only the rain.
+/// Bevy always runs the schedule named `ExtractSchedule`, so a steady frame swaps in one that extracts only
+/// the rain.
 fn gate_extraction(render_app: &mut SubApp) {
     let mut extract = render_app.take_extract().expect("the render plugin set one");
-    let mut only_rain = Schedule::new(ExtractSchedule);
-    only_rain.add_systems(extract_views);
-    let mut unused_schedule = only_rain;
+    // This holds whichever of the two schedules is not in use, which at the start is the steady frame's.
+    let mut spare_schedule = Schedule::new(ExtractSchedule);
+    spare_schedule.add_systems(extract_views);
     render_app.set_extract(move |main_world, render_world| {
         let frames = *main_world.resource::<FullFrames>();
         if frames.is_steady() != render_world.resource::<FullFrames>().is_steady() {
             let mut schedules = render_world.resource_mut::<Schedules>();
             let in_use = schedules.get_mut(ExtractSchedule).expect("the render plugin made this schedule");
-            std::mem::swap(in_use, &mut unused_schedule);
+            std::mem::swap(in_use, &mut spare_schedule);
         }
         *render_world.resource_mut::<FullFrames>() = frames;
         extract(main_world, render_world);
     });
 }
 
+/// A steady frame runs these few systems in place of Bevy's whole `Render` schedule.
 fn gate_rendering(render_app: &mut SubApp) {
     let mut order = render_app.world_mut().resource_mut::<RenderScheduleOrder>();
     let render = Gated::in_place_of(Render, &mut order.labels);
@@ -141,7 +146,8 @@ fn gate_rendering(render_app: &mut SubApp) {
         .add_systems(render.clone(), (render.original().run_if(is_full), steady_frame.run_if(not(is_full))));
 }
 
-/// Input and open overlays make a frame full. So in a steady one, only a request or a notice can concern the UI.
+/// Input and open overlays make a frame full. So in a steady frame, only a request or a notice can give the
+/// UI work.
 fn overlays_have_work(
     frames: Res<FullFrames>,
     mut requests: MessageReader<Request>,
@@ -153,7 +159,9 @@ fn overlays_have_work(
 
 fn notice_input(mut frames: ResMut<FullFrames>, mut events: MessageReader<WindowEvent>) {
     // Raw mouse motion is reported from anywhere on the desktop, so it does not count.
-    if events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_))).count() > 0 {
+    let inputs = events.read().filter(|event| !matches!(event, WindowEvent::MouseMotion(_)));
+    // Unlike `any`, `count` reads every event, so that none is left for the next frame.
+    if inputs.count() > 0 {
         frames.full.tick(true);
     }
 }
@@ -165,11 +173,12 @@ struct ViewCounts {
     active: usize,
 }
 
+/// Decides whether the rest of this frame is full, and whether it may reuse the glow.
 fn notice_changes(
     mut frames: ResMut<FullFrames>,
     glow_reuse: Option<ResMut<GlowReuse>>,
     changed: Query<(), Or<(Changed<View>, Changed<Route>, Changed<Bloom>, Changed<Window>)>>,
-    need_the_engine: Query<(), Or<(With<Overlay>, With<Screenshot>, With<ParticleEffect>)>>,
+    needing_full_frames: Query<(), Or<(With<Overlay>, With<Screenshot>, With<ParticleEffect>)>>,
     views: Query<&Camera, With<View>>,
     settings: Res<Settings>,
     content: Res<Content>,
@@ -187,19 +196,20 @@ fn notice_changes(
 
     let was_steady = frames.is_steady();
     frames.changing.tick(has_changed);
-    frames.full.tick(has_changed || !need_the_engine.is_empty());
+    frames.full.tick(has_changed || !needing_full_frames.is_empty());
     if let Some(mut glow_reuse) = glow_reuse {
         glow_reuse.is_allowed = !frames.changing.is_running();
     }
-    // Compiling shaders and loading content leave much freed memory behind. It is given back once things settle,
-    // or at once if nothing is in sight, since then no frame is steady.
+    // Compiling shaders and loading content leave much freed memory behind. Release it once frames are
+    // steady, or at once if no view is in sight, since then no frame is steady.
     let has_settled = frames.is_steady() && !was_steady;
     if has_settled || (counts.active == 0 && content.is_changed()) {
         platform::release_free_memory();
     }
 }
 
-/// Lets go of each swap-chain image that has been presented. Bevy's `extract_windows` does this in a full frame.
+/// Lets go of each swap-chain image that has been presented. Bevy's `extract_windows` does this in a full
+/// frame.
 fn release_images(mut windows: ResMut<ExtractedWindows>) {
     for window in windows.values_mut().filter(|window| window.swap_chain_texture.is_none()) {
         window.swap_chain_texture_view = None;

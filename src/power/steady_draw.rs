@@ -13,11 +13,15 @@ use bevy::{
 
 use crate::render::{GlowPasses, ScenePasses, extract::FrameData};
 
+/// Runs the passes of each glow camera, if a glow is due, and then those of each view's camera.
 pub(super) fn run_cameras(world: &mut World) {
     let frame = world.resource::<FrameData>();
-    let glows = frame.views.iter().filter_map(|view| view.glow_camera).filter(|_| frame.is_glow_due);
-    let scenes = frame.views.iter().map(|view| (view.camera, ScenePasses.intern()));
-    let cameras: Vec<_> = glows.map(|camera| (camera, GlowPasses.intern())).chain(scenes).collect();
+    let mut cameras = Vec::new();
+    if frame.is_glow_due {
+        let glow_cameras = frame.views.iter().filter_map(|view| view.glow_camera);
+        cameras.extend(glow_cameras.map(|camera| (camera, GlowPasses.intern())));
+    }
+    cameras.extend(frame.views.iter().map(|view| (view.camera, ScenePasses.intern())));
     for (camera, passes) in cameras {
         world.insert_resource(CurrentView(camera));
         world.run_schedule(passes);
@@ -30,8 +34,9 @@ pub(super) fn submit_and_present(
     views: Query<(&ViewTarget, &ExtractedCamera)>,
 ) {
     pending.flush();
-    for (_, camera) in views.iter().filter(|(target, _)| target.needs_present()) {
-        if let Some(NormalizedRenderTarget::Window(window)) = &camera.target
+    for (target, camera) in &views {
+        if target.needs_present()
+            && let Some(NormalizedRenderTarget::Window(window)) = &camera.target
             && let Some(window) = windows.get_mut(&window.entity())
         {
             window.present();

@@ -1,4 +1,4 @@
-//! The camera: where a point of the world lands in the picture of its field.
+//! The camera: projects a point of the world to its place on screen, in the field's units.
 
 use std::f64::consts::TAU;
 
@@ -10,7 +10,7 @@ use crate::rain::{
     zoom::Depth,
 };
 
-/// How long the view takes to wander there and back: to the side, up and down, and round its axis.
+/// The periods of the camera's wandering: from side to side, up and down, and round its axis.
 const WANDER_SECONDS: [f64; 3] = [47.0, 71.0, 59.0];
 
 /// A field's camera at one moment.
@@ -30,9 +30,12 @@ pub struct Projected {
 impl<'a> Projector<'a> {
     pub fn new(params: &'a Params, clock: &RainClock) -> Self {
         let sway = |seconds: f64| {
-            // In a loop it wanders a whole number of times, and in a short one less far, so no faster.
+            // A loop must hold a whole number of cycles.
             let cycle = clock.period.map_or(seconds, |period| period / (period / seconds).round().max(1.0));
-            ((clock.elapsed.as_secs_f64() / cycle * TAU).sin() * (cycle / seconds).min(1.0)) as f32
+            // A shortened cycle swings less far, so that the camera moves no faster.
+            let amplitude = (cycle / seconds).min(1.0);
+            let angle = clock.elapsed.as_secs_f64() / cycle * TAU;
+            (angle.sin() * amplitude) as f32
         };
         Self { params, camera_to_world: params.aim.camera_to_world(WANDER_SECONDS.map(sway).into()) }
     }
@@ -42,22 +45,23 @@ impl<'a> Projector<'a> {
     }
 
     pub(super) fn project_at(&self, position: Vec2, distance: f32) -> Projected {
-        let seen = self.camera_to_world.transpose() * position.extend(distance);
-        let scale = FOCAL_LENGTH / seen.z;
-        Projected { centre: seen.xy() * scale, height: self.params.cell * scale }
+        let in_camera = self.camera_to_world.transpose() * position.extend(distance);
+        let scale = FOCAL_LENGTH / in_camera.z;
+        Projected { centre: in_camera.xy() * scale, height: self.params.cell * scale }
     }
 }
 
 /// How far out of focus a streak is: the radius of its blur, in cells.
 pub(super) fn blur_at(depth: Depth, params: &Params, depth_of_field: f32) -> f32 {
+    /// The greatest blur in front of the focus and behind it, in cells.
     const MOST_IN_FRONT: f32 = 0.24;
     const MOST_BEHIND: f32 = 0.3;
-    let sharp = params.distance(42f32.lerp(19.0, params.nearness));
-    let ratio = params.distance(depth.0) / sharp;
-    depth_of_field
-        * if ratio < 1.0 {
-            MOST_IN_FRONT * (1.0 - ratio)
-        } else {
-            MOST_BEHIND * (1.0 - ratio.recip()).powi(2)
-        }
+    /// The depth that is in focus when `nearness` is 0, and when it is 1.
+    const FAR_FOCUS_DEPTH: f32 = 42.0;
+    const NEAR_FOCUS_DEPTH: f32 = 19.0;
+    let focus_distance = params.distance(FAR_FOCUS_DEPTH.lerp(NEAR_FOCUS_DEPTH, params.nearness));
+    let ratio = params.distance(depth.0) / focus_distance;
+    let full_blur =
+        if ratio < 1.0 { MOST_IN_FRONT * (1.0 - ratio) } else { MOST_BEHIND * (1.0 - ratio.recip()).powi(2) };
+    depth_of_field * full_blur
 }

@@ -11,18 +11,18 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub struct Cells {
-    /// By entity index, which Bevy reuses, so this stays small.
+    /// Each glyph and its fade, by entity index. Bevy reuses indices, so the table stays small.
     glyphs: Vec<(Glyph, u16)>,
 }
 
 impl Cells {
-    /// The character and the fade of a glyph entity.
+    /// The character of a glyph entity, and its fade as in [`Instance::fade`].
     pub fn get(&self, entity: Entity) -> (Glyph, u16) {
         self.glyphs[entity.index_u32() as usize]
     }
 }
 
-/// Copying all of them is quicker than finding those that have changed.
+/// Copying every glyph is quicker than finding those that have changed.
 fn copy_glyphs(mut cells: ResMut<Cells>, glyphs: Query<(Entity, &Glyph, &Fade)>) {
     let table = &mut cells.glyphs;
     for (entities, glyphs, fades) in glyphs.contiguous_iter().into_iter().flatten() {

@@ -1,4 +1,5 @@
-//! The colors that are really drawn: the settings' own, moved only as far as it takes to see them.
+//! The colors that are really drawn: the settings' colors, changed only as much as it takes to see them
+//! against the background.
 
 use bevy::prelude::*;
 
@@ -6,21 +7,22 @@ use crate::settings::Settings;
 
 /// WCAG's least contrast for large text.
 const ENOUGH_CONTRAST: f32 = 3.0;
-/// A color that is at full strength and still has less than this is paled.
+/// A color that has less contrast than this even at full brightness is mixed with white.
 const BARE_CONTRAST: f32 = 2.0;
 
 pub struct Colors {
-    /// At least one.
+    /// The rain's palette, which has at least one color.
     pub rain: Vec<Srgba>,
     pub head: Srgba,
-    /// Unless it is the rain's.
+    /// `None` if the title has the rain's color.
     pub title: Option<Srgba>,
     pub background: Srgba,
+    /// The background is light, so the rain is drawn as dark ink.
     pub is_ink: bool,
 }
 
 impl Colors {
-    /// At `phase`, from 0 to 1, of the color cycle.
+    /// `phase` is the position in the color cycle, from 0 to 1.
     pub fn new(settings: &Settings, phase: f32) -> Self {
         let background = Srgba::from(settings.background);
         let is_ink = settings.background.is_light();
@@ -31,7 +33,7 @@ impl Colors {
             .map(|color| made_visible(color, background, is_ink))
             .collect();
         let head = match settings.head_color.at(phase) {
-            // A white head would only turn grey. In ink, a head is where the color is deepest.
+            // Darkening a pale head would only make it grey, so in ink it is a darker shade of the rain.
             pale if is_ink && contrast(pale, background) < BARE_CONTRAST => rain[0].mix(&Srgba::BLACK, 0.65),
             head => made_visible(head, background, is_ink),
         };
@@ -41,18 +43,23 @@ impl Colors {
 
     /// The color at `place`, from 0 to 1, along the palette. `shaders/cell.wgsl` does the same.
     pub(super) fn along(&self, place: f32) -> Srgba {
-        let (last, along) = (self.rain.len() - 1, place * (self.rain.len() - 1) as f32);
-        self.rain[last.min(along as usize)].mix(&self.rain[last.min(along as usize + 1)], along.fract())
+        let last = self.rain.len() - 1;
+        let position = place * last as f32;
+        let before = self.rain[last.min(position as usize)];
+        let after = self.rain[last.min(position as usize + 1)];
+        before.mix(&after, position.fract())
     }
 }
 
+/// WCAG's contrast ratio, from 1 to 21.
 fn contrast(a: Srgba, b: Srgba) -> f32 {
     let ratio = (a.luminance() + 0.05) / (b.luminance() + 0.05);
     ratio.max(ratio.recip())
 }
 
+/// Darkens ink, or brightens light, until it stands out from the background.
 fn made_visible(color: Srgba, background: Srgba, is_ink: bool) -> Srgba {
-    // The nearest color on the way to `end` that has this contrast.
+    // Returns the first color from `start` to `end` that has the `wanted` contrast, or else `end`.
     let towards = |start: Srgba, end: Srgba, wanted: f32| {
         let mut steps = (0..=64).map(|step| start.mix(&end, step as f32 / 64.0));
         steps.find(|&step| contrast(step, background) >= wanted).unwrap_or(end)
@@ -60,8 +67,9 @@ fn made_visible(color: Srgba, background: Srgba, is_ink: bool) -> Srgba {
     if is_ink {
         return towards(color, Srgba::BLACK, ENOUGH_CONTRAST);
     }
-    let full = Srgba::from_vec3(color.to_vec3() / color.to_vec3().max_element().max(1e-6));
-    towards(towards(color, full, ENOUGH_CONTRAST), Srgba::WHITE, BARE_CONTRAST)
+    let brightest = Srgba::from_vec3(color.to_vec3() / color.to_vec3().max_element().max(1e-6));
+    let brightened = towards(color, brightest, ENOUGH_CONTRAST);
+    towards(brightened, Srgba::WHITE, BARE_CONTRAST)
 }
 
 #[cfg(test)]

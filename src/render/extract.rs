@@ -1,4 +1,4 @@
-//! Carries each view's lists and uniforms over to the render world, and on to the GPU.
+//! Extracts each view's columns, instances and uniforms to the render world, and uploads them to the GPU.
 
 use std::time::Duration;
 
@@ -27,11 +27,13 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Render, prepare_buffers.in_set(RenderSystems::PrepareResources));
 }
 
+/// What the render world needs to draw one active view.
 #[derive(Clone)]
 pub struct ViewData {
-    /// Render-world entities.
+    /// The view's camera and its glow camera, as entities of the render world.
     pub camera: Entity,
     pub glow_camera: Option<Entity>,
+    /// The view's field, as an entity of the main world.
     field: Entity,
     pub route: Route,
     pub sections: Sections,
@@ -44,8 +46,9 @@ pub struct ViewData {
 pub struct FrameData {
     pub views: Vec<ViewData>,
     pub upload: Upload,
+    /// Whether this frame draws a new glow, instead of reusing the last one.
     pub is_glow_due: bool,
-    /// The rain's time when it last was.
+    /// The time on the rain's clock when the glow was last drawn.
     last_glow: Duration,
 }
 
@@ -65,14 +68,15 @@ pub fn extract_views(
         *last_glow = rain.clock.elapsed;
     }
     let colors = Colors::new(&rain.settings, rain.clock.color_phase());
-    for (camera, view, _, &route, glow) in views.iter().filter(|(_, _, camera, ..)| camera.is_active) {
-        // Monitors that span one field share its lists.
+    for (camera, view, main_camera, &route, glow) in views.iter() {
+        if !main_camera.is_active {
+            continue;
+        }
+        // Monitors that span one field share its columns and instances.
         let shared = extracted.iter().find(|other| other.field == view.field).map(|other| other.sections);
         let sections = shared.unwrap_or_else(|| {
-            rain.pack(
-                view.field,
-                &mut Lists { columns: &mut upload.columns, instances: &mut upload.instances },
-            )
+            let mut lists = Lists { columns: &mut upload.columns, instances: &mut upload.instances };
+            rain.pack(view.field, &mut lists)
         });
         let uniforms = Uniforms::new(view, &rain, &colors);
         extracted.push(ViewData {

@@ -1,4 +1,4 @@
-//! What the glyph shader is given. `shaders/cell.wgsl` has the same layouts.
+//! The glyph shader's input. `shaders/cell.wgsl` has the same layouts.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -6,35 +6,39 @@ use bytemuck::{Pod, Zeroable};
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Column {
-    /// Of row 0, in the world. With a `distance` of 0 it is in the field's units, and ignores the camera.
+    /// The position of row 0 in the world or, for an overlay, in the field's units.
     pub origin: [f32; 2],
+    /// The distance from the eye. 0 marks an overlay, which ignores the camera.
     pub distance: f32,
+    /// A cell's height, in the units of `origin`.
     pub cell: f32,
-    /// What distance leaves of its brightness.
+    /// The share of the streak's brightness that is left at its distance.
     pub dimming: f32,
     pub opacity: f32,
-    /// In cells.
+    /// The radius of the blur, in cells.
     pub blur: f32,
-    /// From 0 to 1 along the palette.
+    /// The streak's place along the palette, from 0 to 1.
     pub tint: f32,
-    /// How many rows the head has fallen, and how fast a glyph cools for each row behind it.
+    /// How many rows the head has fallen.
     pub fallen: f32,
+    /// How fast a glyph's afterglow decays, for each row behind the head.
     pub cooling: f32,
-    /// How many rows it takes to come in, from a top that is in view.
+    /// How many rows the streak fades in over, if its top is in view. Otherwise 0.
     pub soft_rows: f32,
     pub seed: u32,
 }
 
-/// One quad.
+/// One cell, which is drawn as a quad.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
+    /// The index of the cell's [`Column`].
     pub column: u32,
     pub row: i16,
     pub tile: u16,
-    /// Its brightness, out of 65535.
+    /// The cell's brightness, out of 65535.
     pub fade: u16,
-    /// For a letter, out of 255: how like a head it still is.
+    /// How much a letter still shines like the head that wrote it, out of 255.
     pub heat: u8,
     pub kind: u8,
 }
@@ -42,9 +46,9 @@ pub struct Instance {
 impl Instance {
     pub const RAIN: u8 = 0;
     pub const HEAD: u8 = 1;
-    /// Only darkens what is behind it.
+    /// A shade only darkens what is behind it.
     pub const SHADE: u8 = 2;
-    /// These two are never mirrored.
+    /// Letters, in the title or elsewhere, are never mirrored.
     pub const LETTER: u8 = 3;
     pub const TITLE: u8 = 4;
 

@@ -1,8 +1,8 @@
-//! Draws the rain. It only reads the simulation.
+//! Draws the rain. This module only reads the simulation.
 //!
 //! A small camera draws the light that a view's glyphs give off, and runs Bevy's bloom on it. The view's own
-//! camera then draws the sharp scene in HDR, and adds the two into the surface. With nothing to add, glyphs
-//! go straight there.
+//! camera then draws the sharp scene in HDR, and adds the two into the surface. With no glow or other
+//! effect to add, glyphs are drawn straight into the surface.
 
 pub mod camera;
 mod cells;
@@ -47,7 +47,8 @@ impl Plugin for RainRenderPlugin {
             .add_plugins((scene_format::plugin, pipelines::plugin, passes::plugin, progress::plugin));
     }
 
-    /// Not in `build`, so that Hanabi may be added before this plugin or after it.
+    /// The particle systems are added here and not in `build`, so that Hanabi may be added before this
+    /// plugin or after it.
     #[cfg(feature = "particles")]
     fn finish(&self, app: &mut App) {
         if app.is_plugin_added::<bevy_hanabi::HanabiPlugin>() {
@@ -56,23 +57,23 @@ impl Plugin for RainRenderPlugin {
     }
 }
 
-/// Brings cameras into line with their views.
+/// The systems that update each view's cameras, and prepare what the render world will extract.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ViewSystems;
 
-/// The picture's alpha is to hold what backs the title, the message and the picture, for an export
-/// that will be laid over other footage.
+/// Present for an export that will be laid over other footage. The frame's alpha then holds only the backing
+/// of the title, the message and the picture.
 #[derive(Resource)]
 pub struct Transparent;
 
-/// Frames are being drawn only so that pipelines compile, and so can leave the rain out.
+/// Present while frames are drawn only to compile the pipelines. Those frames leave the streaks out.
 #[derive(Resource)]
 pub struct WarmingUp;
 
-/// What a view's camera runs.
+/// The render schedule of a view's camera.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ScenePasses;
 
-/// What its glow camera runs.
+/// The render schedule of a view's glow camera.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GlowPasses;

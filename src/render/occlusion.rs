@@ -1,43 +1,56 @@
-//! In a wall of rain, most cells lie behind so many others that none of their light gets through.
+//! Leaves out hidden cells. In very dense rain, most cells lie behind so many others that none of their light
+//! gets through.
 
 use bevy::prelude::*;
 
 use super::{camera::Projector, packing::Lists};
 use crate::rain::field::Field;
 
-/// Rain that covers its view fewer times over than this is drawn whole. The default covers it about once.
-const LEAST_LAYERS: f32 = 20.0;
-/// The side of the squares in which cover is counted, in the field's units.
-const SQUARE: f32 = 48.0;
-/// This many layers of fully bright cells, placed at random, leave next to no gap.
-const OPAQUE_LAYERS: f32 = 18.0;
-/// As in `shaders/cell.wgsl`: how fast a cell's backing weakens with its blur.
+/// Rain that covers its field fewer times over than this is drawn whole. The default rain covers it about
+/// once.
+const LEAST_OVERDRAW: f32 = 20.0;
+/// The side of the grid squares in which overdraw is counted, in the field's units.
+const SQUARE_SIDE: f32 = 48.0;
+/// Fully bright cells, placed at random, leave almost no gap once they cover a square this many times over.
+const OPAQUE_OVERDRAW: f32 = 18.0;
+/// How fast a cell's backing weakens with its blur. It matches `shaders/cell.wgsl`.
 const BLUR_WEAKENING: f32 = 6.0;
 
-/// Removes the hidden ones from the instances from `start` on, which are back to front. `cover` is their area.
-pub(super) fn drop_hidden(lists: &mut Lists, start: usize, cover: f32, field: &Field, projector: &Projector) {
+/// Removes the hidden cells from `lists.instances[start..]`, which is sorted from back to front.
+/// `cell_area` is the total area of those cells on screen, in the field's units squared.
+pub(super) fn drop_hidden(
+    lists: &mut Lists,
+    start: usize,
+    cell_area: f32,
+    field: &Field,
+    projector: &Projector,
+) {
     let extent = field.half_extent() * 2.0;
-    if cover < LEAST_LAYERS * extent.element_product() {
+    if cell_area < LEAST_OVERDRAW * extent.element_product() {
         return;
     }
-    let squares = (extent / SQUARE).ceil().as_uvec2();
-    let (side, mut layers) = (extent / squares.as_vec2(), vec![0.0; squares.element_product() as usize]);
+    let grid_size = (extent / SQUARE_SIDE).ceil().as_uvec2();
+    let square_size = extent / grid_size.as_vec2();
+    let mut overdraw_by_square = vec![0.0_f32; grid_size.element_product() as usize];
+    // Go from front to back, so that each cell is tested against the cells in front of it.
     let mut cells = lists.instances.split_off(start);
     cells.reverse();
     cells.retain(|cell| {
         let column = &lists.columns[cell.column as usize];
         let position = Vec2::from(column.origin) + Vec2::Y * f32::from(cell.row) * column.cell;
-        let seen = projector.project_at(position, column.distance);
-        let square = ((seen.centre + extent / 2.0) / side).as_uvec2().min(squares - 1);
-        let layers = &mut layers[(square.y * squares.x + square.x) as usize];
+        let projected = projector.project_at(position, column.distance);
+        let square = ((projected.centre + extent / 2.0) / square_size).as_uvec2().min(grid_size - 1);
+        let overdraw = &mut overdraw_by_square[(square.y * grid_size.x + square.x) as usize];
         let backing = f32::from(cell.fade) / f32::from(u16::MAX)
             * column.opacity
             * (1.0 - BLUR_WEAKENING * column.blur).max(0.0);
-        let is_seen = *layers < OPAQUE_LAYERS;
-        if seen.centre.abs().cmplt(extent / 2.0).all() {
-            *layers += backing * (seen.height.powi(2) / side.element_product()).min(1.0);
+        let is_visible = *overdraw < OPAQUE_OVERDRAW;
+        let is_inside_field = projected.centre.abs().cmplt(extent / 2.0).all();
+        if is_inside_field {
+            let share_of_square = (projected.height.powi(2) / square_size.element_product()).min(1.0);
+            *overdraw += backing * share_of_square;
         }
-        is_seen
+        is_visible
     });
     lists.instances.extend(cells.iter().rev());
 }

@@ -8,7 +8,7 @@ use super::{
     Transparent, WarmingUp,
     camera::{Projector, blur_at},
     cells::Cells,
-    fade_times::{self, Claims, Digits, ShowFadeTimes},
+    fade_times::{self, Digits, OccupiedLabelSpace, ShowFadeTimes},
     instance::{Column, Instance},
     occlusion,
 };
@@ -28,21 +28,30 @@ use crate::{
     writing::{Cell, CellKind, Writing},
 };
 
-/// A glyph's extra glow falls by a factor of e in this much fall, or in this many rows if that is sooner.
+/// A glyph's afterglow drops by a factor of e in this many seconds of falling, or in [`COOLING_ROWS`] rows
+/// if that is sooner.
 const COOLING_SECONDS: f32 = 0.35;
 const COOLING_ROWS: f32 = 2.5;
+/// A streak that is born in view fades in over this many rows at its top.
 const SOFT_TOP_ROWS: f32 = 5.0;
 /// Streaks nearer than this are drawn over the particles.
 const PARTICLE_DEPTH: f32 = 14.0;
-/// The displayed brightness that a picture leaves the rain, which is 40% of its light.
+/// The rain's displayed brightness while a picture shows. It is 40% of the rain's usual light.
 const RAIN_AROUND_PICTURE: f32 = 0.66;
 /// In an outro, a streak's top fades over this many rows.
 const LEAVING_ROWS: i32 = 8;
-/// What a head shows in place of a blank.
+/// The tile that a head shows in place of a blank.
 const FIRST_GLYPH: u16 = BLANK_TILE + 1;
 
 type StreakParts<'a> = (&'a Streak, &'a Depth, &'a Opacity, &'a Trail);
 
+struct SortedStreak<'a> {
+    /// Rises from back to front.
+    sort_key: u64,
+    parts: StreakParts<'a>,
+}
+
+/// All that packing and the uniforms read from the main world.
 #[derive(SystemParam)]
 pub struct Rain<'w, 's> {
     pub fields: Query<'w, 's, (&'static Field, &'static Params, &'static Writing)>,
@@ -59,19 +68,22 @@ pub struct Rain<'w, 's> {
     digits: Res<'w, Digits>,
 }
 
+/// The frame's lists that packing appends to.
 pub struct Lists<'a> {
     pub columns: &'a mut Vec<Column>,
     pub instances: &'a mut Vec<Instance>,
 }
 
-/// Where the parts of a field's instances start and end, from back to front.
+/// The indices at which each section of a field's instances starts, from back to front.
 #[derive(Clone, Copy)]
 pub struct Sections {
+    /// The rain behind the particles.
     pub start: u32,
-    /// From here they go over the particles.
+    /// The rain in front of the particles.
     pub near: u32,
+    /// The writing under the picture.
     pub writing: u32,
-    /// From here they go over the picture.
+    /// The writing over the picture, and then the fade-time labels.
     pub letters: u32,
     pub end: u32,
 }
@@ -89,13 +101,13 @@ impl Lists<'_> {
                 (Instance::HEAD, tile_of(Glyph(glyph), glyphs).max(FIRST_GLYPH), 0.0)
             }
         };
-        let (column, origin) = (self.columns.len() as u32, cell.centre.into());
-        // With no head near it, it has no afterglow.
+        let column = self.columns.len() as u32;
         self.columns.push(Column {
-            origin,
+            origin: cell.centre.into(),
             cell: cell.size,
             dimming: 1.0,
             opacity: 1.0,
+            // This puts the column's head far from the cell, so that the cell has no afterglow.
             fallen: 10.0,
             cooling: 1.0,
             ..default()
@@ -110,77 +122,111 @@ impl Lists<'_> {
         });
     }
 
-    fn count(&self) -> u32 {
+    fn instance_count(&self) -> u32 {
         self.instances.len() as u32
     }
 }
 
 impl Rain<'_, '_> {
+    /// Appends the streaks, the writing and the labels of the field `entity` to `lists`.
     pub fn pack(&self, entity: Entity, lists: &mut Lists) -> Sections {
-        let start = lists.count();
+        let start = lists.instance_count();
         let Ok((field, params, writing)) = self.fields.get(entity) else {
             return Sections { start, near: start, writing: start, letters: start, end: start };
         };
-        // Depths are not negative, so their bits sort as they do. The seed settles a tie alike in every process.
-        let back_to_front = |(streak, depth, ..): StreakParts| {
-            u64::from(!depth.0.max(0.0).to_bits()) << 32 | streak.seed >> 32
-        };
-        let own = self.streaks.iter().filter(|(of, _)| of.0 == entity && self.warming_up.is_none());
-        let mut streaks = Vec::with_capacity(params.target());
-        streaks.extend(own.map(|(_, parts)| (back_to_front(parts), parts)));
-        streaks.sort_unstable_by_key(|(key, _)| *key);
-
-        let (now, projector) = (self.clock.now(), Projector::new(params, &self.clock));
-        let (mut near_column, mut cover) = (lists.columns.len() as u32, 0.0);
-        let yielding = writing
+        let streaks = self.streaks_back_to_front(entity, params);
+        let now = self.clock.now();
+        let projector = Projector::new(params, &self.clock);
+        let picture_dimming = writing
             .picture
             .map_or(1.0, |sheet| 1f32.lerp(RAIN_AROUND_PICTURE, sheet.written * sheet.brightness));
-        for &(_, parts @ (streak, depth, _, trail)) in &streaks {
+
+        let mut first_near_column = lists.columns.len() as u32;
+        let mut cell_area = 0.0;
+        for &SortedStreak { parts, .. } in &streaks {
+            let (streak, depth, _, trail) = parts;
             let column = self.column(parts, params, &now);
             self.pack_cells(trail, self.opening.rows_of(streak, column.distance, params), lists);
-            lists.columns.push(Column { dimming: column.dimming * yielding, ..column });
-            cover += trail.glyphs.len() as f32 * (column.cell * FOCAL_LENGTH / column.distance).powi(2);
+            lists.columns.push(Column { dimming: column.dimming * picture_dimming, ..column });
+            cell_area += trail.glyphs.len() as f32 * (column.cell * FOCAL_LENGTH / column.distance).powi(2);
             if depth.0 >= PARTICLE_DEPTH {
-                near_column = lists.columns.len() as u32;
+                first_near_column = lists.columns.len() as u32;
             }
         }
-        occlusion::drop_hidden(lists, start as usize, cover, field, &projector);
-        let near = start
-            + lists.instances[start as usize..].partition_point(|cell| cell.column < near_column) as u32;
-        let first_written = lists.count();
-        let (under, over) = writing.cells.split_at(writing.under_picture);
-        under.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));
-        let letters = lists.count();
-        over.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));
+        occlusion::drop_hidden(lists, start as usize, cell_area, field, &projector);
+        let far_count =
+            lists.instances[start as usize..].partition_point(|cell| cell.column < first_near_column);
+        let near = start + far_count as u32;
 
-        let mut claims = Claims::default();
-        for (_, (streak, &depth, _, trail)) in streaks
-            .into_iter()
-            .rev()
-            .take_while(|(_, parts)| self.fade_times.0 && fade_times::is_near(*parts.1))
-        {
-            for (row, &glyph) in (trail.first_row()..).zip(&trail.glyphs) {
-                let seconds = f32::from(self.cells.get(glyph).1) / f32::from(u16::MAX) * self.settings.fade;
-                let label = self.digits.label(
-                    projector.project(streak.position_of(row, params), depth),
-                    seconds,
-                    field,
-                    &mut claims,
-                );
-                label.iter().for_each(|cell| lists.overlay(cell, &self.content.glyphs));
-            }
+        let (under_picture, over_picture) = writing.cells.split_at(writing.under_picture);
+        let first_written = lists.instance_count();
+        self.pack_overlays(under_picture, lists);
+        let letters = lists.instance_count();
+        self.pack_overlays(over_picture, lists);
+        if self.fade_times.0 {
+            self.pack_fade_times(&streaks, field, params, &projector, lists);
         }
-        Sections { start, near, writing: first_written, letters, end: lists.count() }
+        Sections { start, near, writing: first_written, letters, end: lists.instance_count() }
     }
 
-    /// In an intro or an outro only some `rows` show, and the last of them leads.
+    fn streaks_back_to_front(&self, field: Entity, params: &Params) -> Vec<SortedStreak<'_>> {
+        let mut streaks = Vec::with_capacity(params.target());
+        if self.warming_up.is_some() {
+            return streaks;
+        }
+        for (streak_of, parts) in self.streaks.iter() {
+            if streak_of.0 == field {
+                let (streak, &depth, ..) = parts;
+                streaks.push(SortedStreak { sort_key: back_to_front_key(streak, depth), parts });
+            }
+        }
+        streaks.sort_unstable_by_key(|streak| streak.sort_key);
+        streaks
+    }
+
+    fn pack_overlays(&self, cells: &[Cell], lists: &mut Lists) {
+        for cell in cells {
+            lists.overlay(cell, &self.content.glyphs);
+        }
+    }
+
+    /// Labels the glyphs of near streaks. The nearest go first, so their labels win where two would overlap.
+    fn pack_fade_times(
+        &self,
+        streaks: &[SortedStreak],
+        field: &Field,
+        params: &Params,
+        projector: &Projector,
+        lists: &mut Lists,
+    ) {
+        let mut occupied = OccupiedLabelSpace::default();
+        for sorted in streaks.iter().rev() {
+            let (streak, &depth, _, trail) = sorted.parts;
+            if !fade_times::is_near(depth) {
+                break;
+            }
+            for (row, &glyph) in (trail.first_row()..).zip(&trail.glyphs) {
+                let (_, fade) = self.cells.get(glyph);
+                let seconds = f32::from(fade) / f32::from(u16::MAX) * self.settings.fade;
+                let projected = projector.project(streak.position_of(row, params), depth);
+                let label = self.digits.label(projected, seconds, field, &mut occupied);
+                self.pack_overlays(&label, lists);
+            }
+        }
+    }
+
+    /// Appends an instance for each glyph of `trail`. The caller then appends their column.
+    /// In an intro or an outro only the given `rows` show, and the last of them is drawn as the head.
     fn pack_cells(&self, trail: &Trail, rows: Option<Range<i32>>, lists: &mut Lists) {
-        let (column, first) = (lists.columns.len() as u32, lists.instances.len());
+        let column = lists.columns.len() as u32;
+        let first = lists.instances.len();
         let rows = rows.unwrap_or(i32::MIN..i32::MAX);
         let start = rows.start.clamp(trail.first_row(), trail.end_row);
+        let end = rows.end.min(trail.end_row);
         let shown = trail.glyphs.range((start - trail.first_row()) as usize..);
-        let (tiles, cells) = (&self.content.glyphs, &*self.cells);
-        lists.instances.extend((start..rows.end.min(trail.end_row)).zip(shown).map(|(row, &glyph)| {
+        let tiles = &self.content.glyphs;
+        let cells = &*self.cells;
+        lists.instances.extend((start..end).zip(shown).map(|(row, &glyph)| {
             let (glyph, fade) = cells.get(glyph);
             Instance {
                 column,
@@ -191,13 +237,16 @@ impl Rain<'_, '_> {
                 kind: Instance::RAIN,
             }
         }));
-        let leaving = (start.saturating_sub(rows.start)..LEAVING_ROWS).zip(&mut lists.instances[first..]);
-        leaving
-            .for_each(|(depth, cell)| cell.fade = cell.fade / (LEAVING_ROWS as u16 + 1) * (depth + 1) as u16);
+        // In an outro, fade the rows just below the edge above which the streak has gone.
+        let leaving = start.saturating_sub(rows.start)..LEAVING_ROWS;
+        for (rows_below_edge, cell) in leaving.zip(&mut lists.instances[first..]) {
+            cell.fade = cell.fade / (LEAVING_ROWS as u16 + 1) * (rows_below_edge + 1) as u16;
+        }
         let has_head =
             rows.end < trail.end_row || trail.glyphs.back().is_some_and(|&last| self.heads.contains(last));
-        if let Some(head) = lists.instances[first..].last_mut().filter(|_| has_head) {
-            (head.kind, head.tile) = (Instance::HEAD, head.tile.max(FIRST_GLYPH));
+        if has_head && let Some(head) = lists.instances[first..].last_mut() {
+            head.kind = Instance::HEAD;
+            head.tile = head.tile.max(FIRST_GLYPH);
         }
     }
 
@@ -218,14 +267,22 @@ impl Rain<'_, '_> {
     }
 }
 
+/// The bits of a float that is not negative sort as its value does, so the inverted bits put far streaks
+/// first. The seed breaks a tie in the same way in every process.
+fn back_to_front_key(streak: &Streak, depth: Depth) -> u64 {
+    let inverted_depth = !depth.0.max(0.0).to_bits();
+    (u64::from(inverted_depth) << 32) | (streak.seed >> 32)
+}
+
 fn tile_of(Glyph(choice): Glyph, glyphs: &Glyphs) -> u16 {
     glyphs.rain.get(usize::from(choice)).copied().unwrap_or(BLANK_TILE)
 }
 
 /// A streak's place along the palette, from 0 to 1, where that does not vary from cell to cell.
 pub(super) fn tint_of(streak: &Streak, depth: Depth, settings: &Settings) -> f32 {
-    /// Few streaks are nearer than this, so the first color reaches to here.
+    /// Few streaks are nearer than this, so the palette starts at this depth.
     const NEAR: f32 = 12.0;
+    // The seed's top 24 bits.
     let pick = (streak.seed >> 40) as u32;
     match (settings.color_by, &settings.color) {
         (ColorBy::Depth, _) => ((depth.0 - NEAR) / (FAR - NEAR)).clamp(0.0, 1.0),

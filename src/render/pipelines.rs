@@ -40,15 +40,28 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Render, prepare_pipelines.in_set(RenderSystems::PrepareResources));
 }
 
+/// A handle for each of [`SHADERS`], in the same order.
 #[derive(Resource, Clone)]
 struct Shaders([Handle<Shader>; 6]);
 
+/// A kind of draw, with the options that need a pipeline of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Pass {
+    /// The sharp glyphs. `direct` means straight into the surface, with no HDR scene.
     Glyphs { halo: bool, blur: bool, direct: bool, writes_alpha: bool },
+    /// The light that glyphs give off, which is the bloom's input.
     Emission,
+    /// The picture or, with `emission`, the light that the picture gives off.
     Picture { emission: bool },
+    /// Adds the scene and the glow into the surface, with the tube effects.
     Finish { glow: bool, tube: bool },
+}
+
+/// All that tells one compiled pipeline from another. Bevy caches a pipeline for each value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct PipelineVariant {
+    pass: Pass,
+    target_format: TextureFormat,
 }
 
 #[derive(Resource)]
@@ -89,9 +102,10 @@ impl FromWorld for Pipelines {
 }
 
 impl SpecializedRenderPipeline for Pipelines {
-    type Key = (Pass, TextureFormat);
+    type Key = PipelineVariant;
 
-    fn specialize(&self, (pass, format): Self::Key) -> RenderPipelineDescriptor {
+    fn specialize(&self, variant: PipelineVariant) -> RenderPipelineDescriptor {
+        let PipelineVariant { pass, target_format } = variant;
         let Shaders([_, _, glyph, emission, picture, finish]) = &self.shaders;
         let (label, shader, switches) = match pass {
             Pass::Glyphs { halo, blur, direct, .. } => (
@@ -113,10 +127,10 @@ impl SpecializedRenderPipeline for Pipelines {
         };
         let instances =
             VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, [VertexFormat::Uint32x3]);
-        let over = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let premultiplied = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let (vertex, blend) = match pass {
-            Pass::Glyphs { .. } | Pass::Emission => (quads(vec![instances]), over),
-            Pass::Picture { .. } => (quads(Vec::new()), over),
+            Pass::Glyphs { .. } | Pass::Emission => (quads(vec![instances]), premultiplied),
+            Pass::Picture { .. } => (quads(Vec::new()), premultiplied),
             Pass::Finish { .. } => (self.fullscreen.to_vertex_state(), None),
         };
         let write_mask = if matches!(pass, Pass::Glyphs { writes_alpha: false, .. }) {
@@ -132,7 +146,7 @@ impl SpecializedRenderPipeline for Pipelines {
             fragment: Some(FragmentState {
                 shader: shader.clone(),
                 shader_defs,
-                targets: vec![Some(ColorTargetState { format, blend, write_mask })],
+                targets: vec![Some(ColorTargetState { format: target_format, blend, write_mask })],
                 ..default()
             }),
             ..default()
@@ -140,7 +154,7 @@ impl SpecializedRenderPipeline for Pipelines {
     }
 }
 
-/// On a view's camera.
+/// The pipelines that a view needs. This component is on the view's camera in the render world.
 #[derive(Component)]
 pub struct ViewPipelines {
     pub scene: DrawPipelines,
@@ -148,6 +162,7 @@ pub struct ViewPipelines {
     pub finish: Option<CachedRenderPipelineId>,
 }
 
+/// The pipelines for the draws within one pass.
 #[derive(Clone, Copy)]
 pub struct DrawPipelines {
     pub rain: CachedRenderPipelineId,
@@ -155,13 +170,16 @@ pub struct DrawPipelines {
     pub writing: CachedRenderPipelineId,
 }
 
+impl DrawPipelines {
+    fn all(self) -> impl Iterator<Item = CachedRenderPipelineId> {
+        [Some(self.rain), self.picture, Some(self.writing)].into_iter().flatten()
+    }
+}
+
 impl ViewPipelines {
     pub fn all(&self) -> impl Iterator<Item = CachedRenderPipelineId> {
-        let sections = [Some(self.scene), self.emission].into_iter().flatten();
-        sections
-            .flat_map(|sections| [Some(sections.rain), sections.picture, Some(sections.writing)])
-            .chain([self.finish])
-            .flatten()
+        let emission = self.emission.into_iter().flat_map(DrawPipelines::all);
+        self.scene.all().chain(emission).chain(self.finish)
     }
 }
 
@@ -175,9 +193,11 @@ fn prepare_pipelines(
 ) {
     for &ViewData { camera, route, has_picture, background, .. } in &frame.views {
         let Ok(target) = targets.get(camera) else { continue };
-        let Some(output) = target.out_texture_view_format() else { continue };
-        let mut variant = |pass, format| variants.specialize(&cache, &pipelines, (pass, format));
-        let canvas = if route.is_direct() { output } else { target.main_texture_format() };
+        let Some(output_format) = target.out_texture_view_format() else { continue };
+        let mut variant = |pass, target_format| {
+            variants.specialize(&cache, &pipelines, PipelineVariant { pass, target_format })
+        };
+        let scene_format = if route.is_direct() { output_format } else { target.main_texture_format() };
         let glyphs = |writes_alpha| Pass::Glyphs {
             halo: route.halo,
             blur: route.blur,
@@ -185,10 +205,10 @@ fn prepare_pipelines(
             writes_alpha,
         };
         let scene = DrawPipelines {
-            // Where the alpha starts clear, it is kept for what backs the writing.
-            rain: variant(glyphs(background.is_fully_opaque()), canvas),
-            picture: has_picture.then(|| variant(Pass::Picture { emission: false }, canvas)),
-            writing: variant(glyphs(true), canvas),
+            // On a transparent background the rain writes no alpha, which is kept for the writing's backing.
+            rain: variant(glyphs(background.is_fully_opaque()), scene_format),
+            picture: has_picture.then(|| variant(Pass::Picture { emission: false }, scene_format)),
+            writing: variant(glyphs(true), scene_format),
         };
         let emission = route.bloom.then(|| DrawPipelines {
             rain: variant(Pass::Emission, HDR_FORMAT),
@@ -196,7 +216,7 @@ fn prepare_pipelines(
             writing: variant(Pass::Emission, HDR_FORMAT),
         });
         let finish = (!route.is_direct())
-            .then(|| variant(Pass::Finish { glow: route.bloom, tube: route.tube }, output));
+            .then(|| variant(Pass::Finish { glow: route.bloom, tube: route.tube }, output_format));
         commands.entity(camera).insert(ViewPipelines { scene, emission, finish });
     }
 }

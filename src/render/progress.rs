@@ -1,4 +1,5 @@
-//! Tells the main world when frames are complete, since pipelines compile after first use.
+//! Tells the main world when frames are complete. Pipelines compile after their first use, so early frames
+//! can lack some draws.
 
 use std::sync::{
     Arc,
@@ -20,6 +21,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Render, count_complete_frames.in_set(RenderSystems::Cleanup));
 }
 
+/// Counts of complete frames, shared by both worlds. In a complete frame, every view was drawn and no
+/// pipeline was missing.
 #[derive(Resource, Clone, Default)]
 pub struct Progress {
     in_a_row: Arc<AtomicU32>,
@@ -27,11 +30,12 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// How many frames in a row have been drawn in full.
+    /// How many of the latest frames in a row were complete.
     pub fn complete_frames(&self) -> u32 {
         self.in_a_row.load(Relaxed)
     }
 
+    /// How many complete frames there have been in all.
     pub fn total_frames(&self) -> u64 {
         self.total.load(Relaxed)
     }
@@ -50,8 +54,10 @@ pub fn count_complete_frames(
     let is_complete = !frame.views.is_empty()
         && frame.views.iter().all(|view| drawn.get(view.camera).is_ok_and(was_drawn))
         && cache.waiting_pipelines().next().is_none();
-    progress.total.fetch_add(is_complete.into(), Relaxed);
-    progress
-        .in_a_row
-        .store(if is_complete { progress.complete_frames().saturating_add(1) } else { 0 }, Relaxed);
+    if is_complete {
+        progress.total.fetch_add(1, Relaxed);
+        progress.in_a_row.store(progress.complete_frames().saturating_add(1), Relaxed);
+    } else {
+        progress.in_a_row.store(0, Relaxed);
+    }
 }

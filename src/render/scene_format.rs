@@ -8,14 +8,16 @@ use bevy::{
 use super::extract::FrameData;
 
 pub(super) fn plugin(app: &mut App) {
-    app.sub_app_mut(RenderApp).add_systems(Render, pack_scenes.in_set(RenderSystems::CreateViews));
+    app.sub_app_mut(RenderApp).add_systems(Render, use_compact_format.in_set(RenderSystems::CreateViews));
 }
 
-/// Four bytes a pixel have no alpha, and are off by a level or two. That is lost in a glow, but would show
-/// in a plain background or in colors that have to be exact, so those keep Bevy's eight.
-fn pack_scenes(frame: Res<FrameData>, mut scenes: Query<&mut ExtractedView>) {
-    for view in frame.views.iter().filter(|view| view.route.bloom && view.background == LinearRgba::BLACK) {
-        if let Ok(mut scene) = scenes.get_mut(view.camera) {
+/// The four-byte format has no alpha, and its colors are off by a level or two. A glow on black hides that
+/// error. A colored background or a view with no bloom would show it, so those keep Bevy's eight bytes a
+/// pixel.
+fn use_compact_format(frame: Res<FrameData>, mut scenes: Query<&mut ExtractedView>) {
+    for view in &frame.views {
+        let is_glow_on_black = view.route.bloom && view.background == LinearRgba::BLACK;
+        if is_glow_on_black && let Ok(mut scene) = scenes.get_mut(view.camera) {
             scene.target_format = TextureFormat::Rg11b10Ufloat;
         }
     }

@@ -1,4 +1,4 @@
-//! The atlas and the picture on the GPU.
+//! Keeps the GPU's copies of the glyph atlas and the picture up to date.
 
 use std::sync::{Arc, Weak};
 
@@ -19,10 +19,10 @@ use crate::content::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    let is_in_sight = |frame: Res<FrameData>| !frame.views.is_empty();
+    let has_active_view = |frame: Res<FrameData>| !frame.views.is_empty();
     app.sub_app_mut(RenderApp).init_resource::<Textures>().add_systems(
         ExtractSchedule,
-        (upload_atlas, upload_picture).after(extract_views).run_if(is_in_sight),
+        (upload_atlas, upload_picture).after(extract_views).run_if(has_active_view),
     );
 }
 
@@ -40,21 +40,25 @@ fn upload_atlas(
     queue: Res<RenderQueue>,
     mut sent: Local<Vec<Tile>>,
 ) {
-    let (tiles, tile_side) = (&content.glyphs.atlas.tiles, TILE as u32);
-    // It is square, and only ever grows.
+    let tiles = &content.glyphs.atlas.tiles;
+    let tile_side = TILE as u32;
+    // The texture is square, and is replaced only by a larger one.
     let side = ((tiles.len() as u32).isqrt() + 1).next_multiple_of(4) * tile_side;
-    textures.atlas.take_if(|atlas| atlas.texture().width() < side);
+    if textures.atlas.as_ref().is_some_and(|atlas| atlas.texture().width() < side) {
+        textures.atlas = None;
+    }
     let atlas = textures.atlas.get_or_insert_with(|| {
         sent.clear();
         device
             .create_texture(&descriptor("glyph_atlas", (side, side), 1, TextureFormat::Rg8Unorm))
             .create_view(&default())
     });
-    let kept = tiles.iter().zip(&*sent).take_while(|(tile, old)| Arc::ptr_eq(tile, old)).count();
-    sent.truncate(kept);
-    let columns = atlas.texture().width() / tile_side;
-    for (index, tile) in (0..).zip(tiles).skip(kept) {
-        let origin = Origin3d { x: index % columns * tile_side, y: index / columns * tile_side, z: 0 };
+    let unchanged = tiles.iter().zip(&*sent).take_while(|(tile, old)| Arc::ptr_eq(tile, old)).count();
+    sent.truncate(unchanged);
+    let tiles_per_row = atlas.texture().width() / tile_side;
+    for (index, tile) in (0..).zip(tiles).skip(unchanged) {
+        let origin =
+            Origin3d { x: index % tiles_per_row * tile_side, y: index / tiles_per_row * tile_side, z: 0 };
         queue.write_texture(
             TexelCopyTextureInfo { origin, ..atlas.texture().as_image_copy() },
             tile.as_flattened(),
@@ -78,9 +82,10 @@ fn upload_picture(
     }
     *sent = wanted;
     textures.picture = content.picture.as_ref().map(|picture| {
-        let (mips, format) = (&picture.mips, TextureFormat::Rgba8Unorm);
+        let mips = &picture.mips;
         let bytes: Vec<u8> = mips.iter().flat_map(|mip| mip.as_raw()).copied().collect();
-        let descriptor = descriptor("picture", mips[0].dimensions(), mips.len() as u32, format);
+        let descriptor =
+            descriptor("picture", mips[0].dimensions(), mips.len() as u32, TextureFormat::Rgba8Unorm);
         device.create_texture_with_data(&queue, &descriptor, default(), &bytes).create_view(&default())
     });
 }

@@ -1,4 +1,4 @@
-//! What every pass knows about a view.
+//! The uniforms of a view, which all its passes share.
 
 use bevy::{prelude::*, render::render_resource::ShaderType};
 
@@ -10,13 +10,14 @@ use crate::{
 
 /// The share of a glyph's light that `glow` at 100 adds around it.
 const GLOW_GAIN: f32 = 0.24;
-/// In the field's units.
+/// The distance from one scanline to the next, in the field's units.
 const SCANLINE_PERIOD: f32 = 4.0;
-/// About how often a pulse runs down a column of the picture, and when its whole pattern repeats.
+/// Roughly the time between two pulses that run down a column of the picture.
 const PULSE_SECONDS: f64 = 7.0;
+/// The time after which the picture's whole pattern repeats, unless the clock loops.
 const SHEET_CYCLE_SECONDS: f64 = 420.0;
 
-/// `Uniforms` in `shaders/uniforms.wgsl`, which explains each field.
+/// Matches `Uniforms` in `shaders/uniforms.wgsl`, which explains the fields.
 #[derive(ShaderType, Clone, Default)]
 pub struct Uniforms {
     palette: [Vec4; MAX_COLORS],
@@ -56,6 +57,7 @@ pub struct Uniforms {
 }
 
 impl Uniforms {
+    /// Whether the view shows the picture, which is drawn as a sheet of small glyphs.
     pub fn has_sheet(&self) -> bool {
         self.sheet != Vec4::ZERO
     }
@@ -63,13 +65,17 @@ impl Uniforms {
     /// A view with no field is black.
     pub fn new(view: &View, rain: &Rain, colors: &Colors) -> Self {
         let Ok((field, params, writing)) = rain.fields.get(view.field) else { return Self::default() };
-        let (settings, area) = (&rain.settings, view.area.as_rect());
-        let (focal_pixels, to_clip) = (FOCAL_LENGTH * field.scale, Vec2::new(2.0, -2.0) / area.size());
-        let centre = (field.size / 2.0 - area.center()) * to_clip;
-        let camera_to_clip = Mat3::from_scale_angle_translation(focal_pixels * to_clip, 0.0, centre);
+        let settings = &rain.settings;
+        let area = view.area.as_rect();
+        let focal_pixels = FOCAL_LENGTH * field.scale;
+        let pixels_to_clip = Vec2::new(2.0, -2.0) / area.size();
+        let centre = (field.size / 2.0 - area.center()) * pixels_to_clip;
+        let camera_to_clip = Mat3::from_scale_angle_translation(focal_pixels * pixels_to_clip, 0.0, centre);
         let background_light = LinearRgba::from(colors.background).to_vec3();
         let sheet = writing.picture.zip(rain.content.picture.as_ref());
         let sheet_cycle = rain.clock.period.unwrap_or(SHEET_CYCLE_SECONDS);
+        // An intro starts from black and an outro ends in black, except that a transparent frame ends clear.
+        let veil_light = if rain.transparent.is_some() { background_light } else { Vec3::ZERO };
         Self {
             sheet: sheet.map_or(Vec4::ZERO, |(sheet, picture)| {
                 (sheet.centre, picture.bordered_shape * sheet.side).into()
@@ -81,9 +87,7 @@ impl Uniforms {
             sheet_phase: (rain.clock.elapsed.as_secs_f64() / sheet_cycle).fract() as f32,
             sheet_laps: (sheet_cycle / PULSE_SECONDS) as f32,
             title_color: colors.title.map_or(Vec4::ZERO, |color| color.to_vec4()),
-            // A transparent picture ends clear instead.
-            veil: if rain.transparent.is_some() { background_light } else { Vec3::ZERO }
-                .extend(rain.opening.veil()),
+            veil: veil_light.extend(rain.opening.veil()),
             palette: std::array::from_fn(|index| colors.rain[index.min(colors.rain.len() - 1)].to_vec4()),
             world_to_clip: camera_to_clip * Projector::new(params, &rain.clock).camera_to_world.transpose(),
             overlay_to_clip: camera_to_clip,

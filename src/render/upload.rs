@@ -1,4 +1,5 @@
-//! One buffer holds a frame's uniforms, columns and instances, since each write to the GPU has a cost of its own.
+//! One buffer holds a frame's uniforms, columns and instances, since each write to the GPU has a cost of its
+//! own.
 
 use bevy::render::{
     render_resource::{Buffer, BufferDescriptor, BufferSize, BufferUsages, encase},
@@ -10,15 +11,16 @@ use super::{
     uniforms::Uniforms,
 };
 
-/// What a binding's offset has to be a multiple of, on any GPU.
+/// A binding's offset has to be a multiple of this many bytes to suit every GPU.
 const ALIGNMENT: usize = 256;
 
+/// A frame's data for the GPU. The buffer holds the uniforms, then the columns, then the instances.
 #[derive(Default)]
 pub struct Upload {
     uniforms: Vec<u8>,
     pub columns: Vec<Column>,
     pub instances: Vec<Instance>,
-    /// It lasts from frame to frame, and only ever grows.
+    /// Kept from frame to frame, and replaced only by a larger buffer.
     pub buffer: Option<Buffer>,
 }
 
@@ -29,7 +31,7 @@ impl Upload {
         self.instances.clear();
     }
 
-    /// Returns its offset.
+    /// Appends one view's uniforms, and returns their offset in the buffer, in bytes.
     pub fn push_uniforms(&mut self, uniforms: &Uniforms) -> u64 {
         let offset = self.uniforms.len();
         let mut bytes = encase::UniformBuffer::new(Vec::<u8>::new());
@@ -51,9 +53,11 @@ impl Upload {
         let parts: [&[u8]; 3] =
             [&self.uniforms, bytemuck::cast_slice(&self.columns), bytemuck::cast_slice(&self.instances)];
         let Some(size) = BufferSize::new(parts.iter().map(|part| part.len() as u64).sum()) else { return };
-        // No binding may be empty, though its list is.
+        // Spare bytes at the end keep a binding from being empty when its list is, which wgpu would refuse.
         let needed = size.get() + ALIGNMENT as u64;
-        self.buffer.take_if(|buffer| buffer.size() < needed);
+        if self.buffer.as_ref().is_some_and(|buffer| buffer.size() < needed) {
+            self.buffer = None;
+        }
         let buffer = self.buffer.get_or_insert_with(|| {
             device.create_buffer(&BufferDescriptor {
                 label: Some("rain_lists"),

@@ -16,12 +16,12 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, choose_routes.in_set(ViewSystems));
 }
 
-/// Spawn it with a `RenderTarget`.
+/// A camera that draws the rain. Spawn it with a `RenderTarget`.
 #[derive(Component, Clone, Copy, PartialEq)]
 #[require(
     Camera2d,
     Hdr,
-    // Before the app's other cameras, which may draw over it or show its image.
+    // A view renders before the app's other cameras, which may draw over it or show its image.
     Camera { order: -1, ..default() },
     RenderLayers::none(),
     CameraRenderGraph::new(ScenePasses),
@@ -29,9 +29,9 @@ pub(super) fn plugin(app: &mut App) {
     Route
 )]
 pub struct View {
-    /// Without a live field, the view is black.
+    /// The field to show. If this entity has no `Field`, the view is black.
     pub field: Entity,
-    /// In the field's physical pixels, from its top left.
+    /// The rectangle to show, in physical pixels from the field's top left.
     pub area: URect,
 }
 
@@ -41,21 +41,24 @@ impl View {
     }
 }
 
-/// How glyphs reach the screen.
+/// The effects that a view needs, which decide the passes that its glyphs go through.
 #[derive(Component, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Route {
     /// Bevy's bloom gives the glow.
     pub bloom: bool,
     /// The glyph shader gives the glow.
     pub halo: bool,
+    /// Scanlines, curvature or a vignette is on.
     pub tube: bool,
+    /// Depth of field is on.
     pub blur: bool,
     pub particles: bool,
-    /// An intro or an outro is darkening the whole picture.
+    /// An intro or an outro is darkening the whole frame.
     veiled: bool,
 }
 
 impl Route {
+    /// Whether glyphs are drawn straight into the surface, with no HDR scene and no `finish` pass.
     pub fn is_direct(self) -> bool {
         !(self.bloom || self.tube || self.particles || self.veiled)
     }
@@ -68,10 +71,11 @@ pub(super) fn choose_routes(
     tier: Res<GlowTier>,
     opening: Res<Opening>,
 ) {
-    let (glows, is_low) = (settings.glow > 0.0, settings.quality == Quality::Low || *tier == GlowTier::Halo);
+    let glows = settings.glow > 0.0;
+    let is_low_quality = settings.quality == Quality::Low || *tier == GlowTier::Halo;
     let wanted = Route {
-        bloom: glows && !is_low,
-        halo: glows && is_low,
+        bloom: glows && !is_low_quality,
+        halo: glows && is_low_quality,
         tube: settings.scanlines + settings.curvature + settings.vignette > 0.0,
         blur: settings.depth_of_field > 0.0,
         particles: settings.particles,

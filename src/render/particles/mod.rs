@@ -25,8 +25,9 @@ use crate::{
     },
 };
 
-/// From the rain's world, where y is down and z ahead, to Bevy's, and back.
+/// Converts from the rain's world, where y is down and z is ahead, to Bevy's. It is its own inverse.
 const TO_BEVY: Mat3 = Mat3::from_diagonal(Vec3::new(1.0, -1.0, -1.0));
+/// Only heads nearer than this depth shed sparks.
 const SPARKING_DEPTH: f32 = 45.0;
 
 pub(super) fn add_systems(app: &mut App) {
@@ -59,6 +60,7 @@ impl FromWorld for Effects {
     }
 }
 
+/// Gives each field its emitters while particles are on, and despawns them when particles are off.
 fn place_emitters(
     mut commands: Commands,
     fields: Query<(Entity, &Field, Has<Emitters>)>,
@@ -66,10 +68,12 @@ fn place_emitters(
     effects: Res<Effects>,
     settings: Res<Settings>,
 ) {
-    // A layer for each field keeps its particles off the other monitors.
-    let layer = |field: Entity| RenderLayers::none().with(1 + field.index_u32() as usize);
-    for (entity, view) in views.iter().filter(|(_, view)| fields.contains(view.field)) {
-        commands.entity(entity).insert(layer(view.field));
+    // Each field has its own `RenderLayers`, which keeps its particles off the other monitors.
+    let render_layer = |field: Entity| RenderLayers::none().with(1 + field.index_u32() as usize);
+    for (entity, view) in &views {
+        if fields.contains(view.field) {
+            commands.entity(entity).insert(render_layer(view.field));
+        }
     }
     for (entity, field, has_emitters) in &fields {
         if settings.particles && !has_emitters {
@@ -81,7 +85,7 @@ fn place_emitters(
                     material,
                     EffectProperties::default(),
                     EmitterOf(entity),
-                    layer(entity),
+                    render_layer(entity),
                 ));
             }
         } else if has_emitters && !settings.particles {
@@ -105,13 +109,14 @@ fn aim_cameras(
             offset: view.area.min.as_vec2(),
             size: view.area.size(),
         };
-        camera.sub_camera_view = Some(part).filter(|part| part.size.min_element() > 0);
+        camera.sub_camera_view = if part.size.min_element() > 0 { Some(part) } else { None };
         transform.rotation =
             Quat::from_mat3(&(TO_BEVY * Projector::new(params, &clock).camera_to_world * TO_BEVY));
     }
 }
 
-/// Sparks come from a different near head each frame, so one emitter serves them all.
+/// Sets each emitter's properties. Sparks come from a different near head in each frame, so one emitter
+/// serves all the heads.
 fn steer_emitters(
     mut emitters: Query<(&EmitterOf, &mut EffectProperties)>,
     fields: Query<(&Field, &Params, &Streaks)>,
@@ -120,15 +125,15 @@ fn steer_emitters(
     clock: Res<RainClock>,
     mut time: ResMut<Time<EffectSimulation>>,
     opening: Res<Opening>,
-    mut turn: Local<usize>,
+    mut frame_count: Local<usize>,
     mut was_paused: Local<bool>,
 ) {
-    // Only on a change, since the app's other effects share this clock.
+    // Hanabi's speed is set only when the pause changes, since the app's other effects share Hanabi's clock.
     if clock.paused != *was_paused {
         *was_paused = clock.paused;
         time.set_relative_speed(if clock.paused { 0.0 } else { 1.0 });
     }
-    *turn = turn.wrapping_add(1);
+    *frame_count = frame_count.wrapping_add(1);
     let colors = Colors::new(&settings, clock.color_phase());
     for (owner, mut properties) in &mut emitters {
         let Ok((field, params, members)) = fields.get(owner.0) else { continue };
@@ -136,9 +141,11 @@ fn steer_emitters(
             |(_, depth, trail): &(&Streak, &Depth, &Trail)| depth.0 < SPARKING_DEPTH && trail.has_head();
         let sparking: Vec<_> = streaks.iter_many(members.iter()).filter(has_near_head).collect();
         let projector = Projector::new(params, &clock);
-        // With no such head, sparks are born behind the eye.
-        let (head, place) = turn.checked_rem(sparking.len()).map_or((Vec3::NEG_Z, 0.5), |index| {
-            let (streak, &depth, trail) = sparking[index];
+        let (head, palette_place) = if sparking.is_empty() {
+            // With no near head, sparks are born behind the eye, where they cannot be seen.
+            (Vec3::NEG_Z, 0.5)
+        } else {
+            let (streak, &depth, trail) = sparking[*frame_count % sparking.len()];
             let position = streak.position_of(trail.end_row - 1, params);
             let place = match settings.color_by {
                 ColorBy::Brightness => 0.8,
@@ -148,11 +155,11 @@ fn steer_emitters(
                 ColorBy::Streak | ColorBy::Depth => tint_of(streak, depth, &settings),
             };
             (position.extend(params.distance(depth.0)), place.clamp(0.0, 1.0))
-        });
-        let shown = colors.background.mix(
-            &colors.along(place).mix(&colors.head, 0.15),
-            settings.brightness / 100.0 * opening.intro * opening.writing_left(),
-        );
+        };
+        let color = colors.along(palette_place).mix(&colors.head, 0.15);
+        let strength = settings.brightness / 100.0 * opening.intro * opening.writing_left();
+        let shown = colors.background.mix(&color, strength);
+        // Particles are blended by addition, so their light leaves out the background's.
         let light = LinearRgba::from(shown).to_vec3() - LinearRgba::from(colors.background).to_vec3();
 
         let axes = TO_BEVY
@@ -163,7 +170,7 @@ fn steer_emitters(
         {
             properties.set(name, vector.into());
         }
-        // The flat grid stays where it is, and dust hangs before it.
+        // The flat grid does not zoom. A shorter eye distance puts the dust in front of the grid.
         let (zoom, eye) = if params.layout == Layout::Flat {
             (0.0, params.eye_distance / 4.0)
         } else {
