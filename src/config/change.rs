@@ -12,14 +12,15 @@ const ZOOM_PER_NOTCH: f32 = 0.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
-    /// Lasts for this run, unless it is saved. It holds even if a file that it names cannot be used.
+    /// Edits a setting for this run, unless it is saved later. The edit stays even if it names a file that
+    /// cannot be used.
     Set {
         name: String,
         value: String,
     },
     Denser,
     Sparser,
-    /// By this many notches of the mouse wheel.
+    /// Changes the zoom speed by this many notches of the mouse wheel.
     Zoom(i32),
     NextColor,
     ToggleParticles,
@@ -28,7 +29,7 @@ pub enum Change {
     PreviousLook,
     /// Goes back to the saved settings.
     Revert,
-    /// Like `Set`, until `CancelDraft`.
+    /// Like `Set`, but `CancelDraft` takes it back.
     Draft {
         name: String,
         value: String,
@@ -36,8 +37,9 @@ pub enum Change {
     /// Drafts the default look. Content and System settings stay.
     DraftDefaults,
     CancelDraft,
+    /// Replaces the draft with that of a panel in another process.
     MirrorDraft(MirroredDraft),
-    /// Copies this file to the user's looks, and chooses it.
+    /// Copies the file at `path` to the user's looks, and chooses that look.
     ImportLook {
         path: PathBuf,
         as_draft: bool,
@@ -50,11 +52,13 @@ pub enum Change {
     Reload,
 }
 
-/// The draft of a panel in another process. Once that is saved, it stays as edits.
+/// The draft of a panel in another process.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MirroredDraft {
     pub draft: Overrides,
+    /// Whether the draft began with Reset.
     pub is_reset: bool,
+    /// Whether the panel has just saved the draft, whose values then stay in force here.
     pub is_saved: bool,
 }
 
@@ -65,13 +69,17 @@ impl Change {
 }
 
 impl Layers {
-    /// Returns a caption that confirms the change, if it needs one.
+    /// Carries out a change. Returns a caption that confirms it, if it needs one.
     pub fn apply(&mut self, change: &Change) -> Result<Option<String>> {
-        let now = self.resolve();
+        let before = self.resolve();
         let caption = match change {
-            Change::Set { name, value } => return self.edit(Setting::find(name)?, value).map(|()| None),
+            Change::Set { name, value } => {
+                self.edit(Setting::find(name)?, value)?;
+                return Ok(None);
+            }
             Change::Draft { name, value } => {
-                return self.edit_draft(Setting::find(name)?, value).map(|()| None);
+                self.edit_draft(Setting::find(name)?, value)?;
+                return Ok(None);
             }
             Change::DraftDefaults => {
                 self.edit_draft(Setting::preset(), &Preset::Classic.to_string())?;
@@ -92,23 +100,27 @@ impl Layers {
             }
             Change::ImportLook { path, as_draft } => {
                 let (name, caption) = self.import_look(path).context("cannot use the look")?;
-                let choose = if *as_draft { Self::edit_draft } else { Self::edit };
-                choose(self, Setting::preset(), &name.to_string())?;
+                if *as_draft {
+                    self.edit_draft(Setting::preset(), &name.to_string())?;
+                } else {
+                    self.edit(Setting::preset(), &name.to_string())?;
+                }
                 caption
             }
-            Change::Denser => self.set_density(now.density + 1)?,
-            Change::Sparser => self.set_density(now.density - 1)?,
+            Change::Denser => self.set_density(before.density + 1)?,
+            Change::Sparser => self.set_density(before.density - 1)?,
             Change::Zoom(notches) => {
-                let zoom = ((now.zoom / ZOOM_PER_NOTCH).round() + *notches as f32) * ZOOM_PER_NOTCH;
-                format!("Zoom {}", self.set("zoom", zoom.clamp(0.0, MAX_ZOOM))?)
+                let zoom = ((before.zoom / ZOOM_PER_NOTCH).round() + *notches as f32) * ZOOM_PER_NOTCH;
+                format!("Zoom {}", self.edit_named("zoom", zoom.clamp(0.0, MAX_ZOOM))?)
             }
-            Change::NextColor => format!("Color: {}", self.set("color", now.color.next_scheme())?),
+            Change::NextColor => format!("Color: {}", self.edit_named("color", before.color.next_scheme())?),
             Change::ToggleParticles => {
-                format!("Particles {}", self.set("particles", if now.particles { "off" } else { "on" })?)
+                let state = if before.particles { "off" } else { "on" };
+                format!("Particles {}", self.edit_named("particles", state)?)
             }
-            Change::ChoosePreset(preset) => format!("Look: {}", self.set("preset", preset)?),
-            Change::NextLook => self.step_look(&now, 1)?,
-            Change::PreviousLook => self.step_look(&now, -1)?,
+            Change::ChoosePreset(preset) => format!("Look: {}", self.edit_named("preset", preset)?),
+            Change::NextLook => self.step_look(&before, 1)?,
+            Change::PreviousLook => self.step_look(&before, -1)?,
             Change::Revert => {
                 self.revert();
                 "Your saved settings".into()
@@ -118,35 +130,40 @@ impl Layers {
             Change::Reload => {
                 self.reload()?;
                 self.check_look()?;
-                // Our own Save changes the file too.
-                return Ok((self.resolve() != now).then(|| "Settings reloaded".into()));
+                // Our own Save also changes the file, so show a caption only if a setting changed.
+                return Ok((self.resolve() != before).then(|| "Settings reloaded".into()));
             }
         };
         Ok(Some(caption))
     }
 
-    /// Each value that differs from the last draft's has just been asked for in the other process.
+    /// Takes over another process's draft. Each value that differs from the previous draft gets a new stamp,
+    /// since the user has just asked for it there.
     fn mirror_draft(&mut self, draft: &Overrides, is_reset: bool) {
-        let (stamp, old) = (self.new_stamp(), std::mem::replace(&mut self.draft, draft.clone()));
+        let stamp = self.new_stamp();
+        let old = std::mem::replace(&mut self.draft, draft.clone());
         self.history.draft.record(stamp, |setting| old.get(setting) != draft.get(setting));
         self.draft_is_reset = is_reset;
     }
 
-    fn set<T: ToString>(&mut self, name: &str, value: T) -> Result<T> {
+    /// Edits the setting called `name`, and hands `value` back for the caption.
+    fn edit_named<T: ToString>(&mut self, name: &str, value: T) -> Result<T> {
         self.edit(Setting::find(name)?, &value.to_string())?;
         Ok(value)
     }
 
     fn set_density(&mut self, level: u32) -> Result<String> {
-        Ok(format!("Density {} of {MAX_DENSITY}", self.set("density", level.clamp(1, MAX_DENSITY))?))
+        let level = self.edit_named("density", level.clamp(1, MAX_DENSITY))?;
+        Ok(format!("Density {level} of {MAX_DENSITY}"))
     }
 
-    fn step_look(&mut self, now: &Settings, step: isize) -> Result<String> {
+    /// Chooses the look that is `step` places after the present one, wrapping around. Returns a caption.
+    fn step_look(&mut self, before: &Settings, step: isize) -> Result<String> {
         let names = self.looks.usable_names();
-        let current = names.iter().position(|name| *name == now.preset).unwrap_or(0);
+        let current = names.iter().position(|name| *name == before.preset).unwrap_or(0);
         let next = (current as isize + step)
             .checked_rem_euclid(names.len() as isize)
             .context("every look is broken")?;
-        Ok(format!("Look: {}", self.set("preset", &names[next as usize])?))
+        Ok(format!("Look: {}", self.edit_named("preset", &names[next as usize])?))
     }
 }

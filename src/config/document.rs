@@ -7,15 +7,17 @@ use toml_edit::{DocumentMut, Item, RawString, Value};
 use crate::settings::{Setting, kind::Kind, overrides::Overrides};
 
 impl Overrides {
-    /// The text of a file at `path` that sets these.
+    /// These values as the text of a TOML file that will be saved at `path`.
     pub fn to_file_text(&self, path: &Path) -> String {
-        let line = |(setting, value): (&Setting, &str)| {
-            format!("{} = {}\n", setting.name(), to_toml(setting, &setting.as_saved(value, path)))
-        };
-        self.iter().map(line).collect()
+        let mut text = String::new();
+        for (setting, value) in self.iter() {
+            text += &format!("{} = {}\n", setting.name(), to_toml(setting, &setting.as_saved(value, path)));
+        }
+        text
     }
 }
 
+/// Numbers and switches are written without quotes, and text of several lines becomes a list.
 pub fn to_toml(setting: &Setting, text: &str) -> Value {
     match setting.kind {
         Kind::Number(_) | Kind::Switch => text.parse().unwrap_or_else(|_| text.into()),
@@ -24,6 +26,7 @@ pub fn to_toml(setting: &Setting, text: &str) -> Value {
     }
 }
 
+/// Sets an entry and keeps the comments around it. A new entry goes at the end of the file.
 pub fn replace(document: &mut DocumentMut, name: &str, mut value: Value) {
     if let Some(old) = document.get_mut(name).and_then(Item::as_value_mut) {
         *value.decor_mut() = old.decor().clone();
@@ -37,13 +40,15 @@ pub fn replace(document: &mut DocumentMut, name: &str, mut value: Value) {
     }
 }
 
-/// TOML ties comments to their entry, so they move to the next one.
+/// Removes an entry, but not its comments. `toml_edit` ties comments to an entry, so they move to the next
+/// one.
 pub fn remove(document: &mut DocumentMut, name: &str) {
-    let next = document.iter().skip_while(|(key, _)| *key != name).nth(1).map(|(key, _)| key.to_owned());
+    let next_entry = document.iter().skip_while(|(key, _)| *key != name).nth(1);
+    let next_name = next_entry.map(|(key, _)| key.to_owned());
     let Some((key, item)) = document.remove_entry(name) else { return };
-    let beside = text_of(item.as_value().and_then(|value| value.decor().suffix()));
-    let comments = text_of(key.leaf_decor().prefix()) + beside.trim();
-    prepend_comments(document, next.as_deref(), &comments);
+    let comment_beside = text_of(item.as_value().and_then(|value| value.decor().suffix()));
+    let comments = text_of(key.leaf_decor().prefix()) + comment_beside.trim();
+    prepend_comments(document, next_name.as_deref(), &comments);
 }
 
 /// Puts comments above the named entry, or else at the end of the file.

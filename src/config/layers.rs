@@ -1,4 +1,4 @@
-//! Where values come from, and which one wins.
+//! The layers that settings come from, and the rules for which layer wins.
 
 use std::path::PathBuf;
 
@@ -14,35 +14,41 @@ use crate::settings::{
     stamps::{Stamp, Stamps},
 };
 
-/// The sources of the current [`Settings`]. The four layers are in order, weakest first.
+/// The sources of the current [`Settings`]. The four layers, weakest first, are `file`, `flags`, `edits`
+/// and `draft`.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layers {
-    /// The settings file. `None` when there is no folder for it.
+    /// The path of the settings file. `None` when there is no folder for it.
     #[serde(skip)]
     pub path: Option<PathBuf>,
     pub looks: Looks,
+    /// The values in the settings file.
     pub file: Overrides,
     /// What was wrong with the file when it was last read.
     pub file_mistake: Option<String>,
+    /// The values from the command line.
     pub flags: Overrides,
-    /// Made in this run.
+    /// The changes made in this run that are not saved yet.
     pub edits: Overrides,
-    /// Made in the open panel, and all that Cancel takes back.
+    /// The changes made in the open panel. Cancel takes back only these.
     pub draft: Overrides,
-    /// The draft began with Reset, which sets aside the flags' look too.
+    /// Whether the draft began with Reset, which also sets aside the flags that are part of a look.
     pub draft_is_reset: bool,
     pub history: History,
 }
 
-/// When things were asked for.
+/// The stamps that say when each setting was last changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct History {
+    /// The newest stamp that has been handed out.
     pub(super) latest: Stamp,
-    /// By edits, and by changes to the file that undo edits.
+    /// When each setting was last decided by an edit, or by a change to the file that undoes edits.
     pub(super) edits: Stamps,
+    /// When each setting last changed in the file.
     file: Stamps,
+    /// When each setting was last decided in the draft.
     pub(super) draft: Stamps,
-    /// The last return to the saved settings.
+    /// When the user last went back to the saved settings.
     revert: Stamp,
 }
 
@@ -54,8 +60,10 @@ impl Layers {
         layers
     }
 
+    /// The settings in force: the defaults, then the look, then each layer from the weakest to the strongest.
     pub fn resolve(&self) -> Settings {
-        let (look, mut from_file) = (self.look(), self.file.clone());
+        let look = self.look();
+        let mut from_file = self.file.clone();
         if self.is_look_chosen() {
             from_file.remove_where(|setting| hides_saved(&look, setting));
         }
@@ -66,11 +74,16 @@ impl Layers {
         settings
     }
 
-    /// As they would be after Cancel.
+    /// The layers as they would be after Cancel.
     pub fn without_draft(&self) -> Self {
         let mut layers = self.clone();
         layers.drop_draft();
         layers
+    }
+
+    /// The layers as a run with no flags and no edits would have them.
+    pub(super) fn file_only(&self) -> Self {
+        Self { looks: self.looks.clone(), file: self.file.clone(), ..Self::default() }
     }
 
     /// When this setting was last asked for, whether or not its value changed.
@@ -87,9 +100,11 @@ impl Layers {
         self.history.latest
     }
 
-    /// Fails if the look in force is missing or has a mistake. If the file names it, the error says on which line.
+    /// Fails if the look in force is missing or has a mistake. If the settings file names that look, the
+    /// error says on which line.
     pub fn check_look(&self) -> Result<()> {
-        let checked = self.look_name().map_or(Ok(()), |name| self.looks.values(&name).map(drop));
+        let Some(name) = self.look_name() else { return Ok(()) };
+        let checked = self.looks.values(&name).map(drop);
         match &self.path {
             Some(path) if !self.is_look_chosen() => {
                 checked.with_context(|| file::place_of(Setting::preset(), path))
@@ -100,17 +115,21 @@ impl Layers {
 
     /// What is wrong with the file, and with the look in force.
     pub fn mistakes(&self) -> Vec<String> {
-        let in_look = self.check_look().err().map(|error| format!("{error:#}"));
-        self.file_mistake.iter().cloned().chain(in_look).collect()
+        let mut mistakes = Vec::new();
+        mistakes.extend(self.file_mistake.clone());
+        if let Err(error) = self.check_look() {
+            mistakes.push(format!("{error:#}"));
+        }
+        mistakes
     }
 
-    /// What the look in force gives a setting, or else its default.
+    /// The value that the look in force gives a setting, or else the setting's default.
     pub fn usual_value(&self, setting: &Setting) -> String {
         self.look().get(setting).map_or_else(|| setting.default_value(), String::from)
     }
 
-    /// Reads the file and the looks again. What changed in the file is the user's latest word, so it beats
-    /// edits. A mistake in the file is returned, and its good lines still count.
+    /// Reads the file and the looks again. A change to the file is newer than any edit, so it beats them.
+    /// A mistake in the file is returned as an error, but the file's good lines still apply.
     pub fn reload(&mut self) -> Result<()> {
         self.reload_looks();
         let Some(path) = &self.path else { return Ok(()) };
@@ -122,14 +141,17 @@ impl Layers {
             self.follow_file(is_changed);
         }
         self.file_mistake.clone_from(&mistake);
-        mistake.map_or(Ok(()), |mistake| Err(anyhow!(mistake)))
+        match mistake {
+            Some(mistake) => Err(anyhow!(mistake)),
+            None => Ok(()),
+        }
     }
 
-    /// Drops the edits that would hide these changes to the file, a chosen look among them.
+    /// Drops the edited and drafted values that would hide changes to the file. That includes the choice of
+    /// a look, if the look hides a changed setting.
     fn follow_file(&mut self, is_changed: impl Fn(&Setting) -> bool) {
         let chosen_look = self.look();
-        let saved_look =
-            Self { looks: self.looks.clone(), file: self.file.clone(), ..Self::default() }.look();
+        let saved_look = self.file_only().look();
         let is_decided = |setting: &Setting| {
             is_changed(setting) || (is_changed(Setting::preset()) && undoes_edit(&saved_look, setting))
         };
@@ -145,24 +167,24 @@ impl Layers {
         self.history.file.record(stamp, &is_changed);
     }
 
-    /// Changes a setting for this run. Choosing a look undoes earlier edits to what it replaces.
+    /// Changes a setting for this run. Choosing a look undoes earlier edits to the settings that it replaces.
     pub fn edit(&mut self, setting: &Setting, text: &str) -> Result<()> {
         let stamp = self.new_stamp();
         self.edit_as_of(stamp, &[(setting, text.into())])
     }
 
-    /// Makes edits that were asked for in `stamp`, which may be a while ago. Whatever has been decided
-    /// since then stays. After an error, nothing has changed.
+    /// Makes edits that were asked for at `stamp`, which for a pending set may be a while ago. A setting that
+    /// has a later stamp keeps its value. After an error, nothing has changed.
     pub fn edit_as_of(&mut self, stamp: Stamp, values: &[(&Setting, String)]) -> Result<()> {
         let mut edited = self.clone();
         let is_overtaken =
             |setting: &Setting| self.history.edits.of(setting).max(self.history.revert) > stamp;
         for (setting, text) in values {
             let is_decided = self.decided_by(setting, text)?;
-            let is_ours = |other: &Setting| is_decided(other) && !is_overtaken(other);
-            edited.edits.remove_where(is_ours);
-            edited.draft.remove_where(|other| is_ours(other) && self.history.draft.of(other) < stamp);
-            edited.history.edits.record(stamp, is_ours);
+            let is_replaced = |other: &Setting| is_decided(other) && !is_overtaken(other);
+            edited.edits.remove_where(is_replaced);
+            edited.draft.remove_where(|other| is_replaced(other) && self.history.draft.of(other) < stamp);
+            edited.history.edits.record(stamp, is_replaced);
             if !is_overtaken(setting) && !self.hides_later_change(setting, text, stamp) {
                 edited.edits.set(setting, text)?;
             }
@@ -171,7 +193,7 @@ impl Layers {
         Ok(())
     }
 
-    /// Like [`Self::edit`], for the panel.
+    /// Like [`Self::edit`], but changes the draft.
     pub(super) fn edit_draft(&mut self, setting: &Setting, text: &str) -> Result<()> {
         let is_decided = self.decided_by(setting, text)?;
         let stamp = self.new_stamp();
@@ -194,7 +216,7 @@ impl Layers {
         self.history.revert = self.new_stamp();
     }
 
-    /// The flags that make a difference which Save does not store.
+    /// The flags, such as `--speed`, that are in force and differ from the file. Save does not store these.
     pub fn flags_in_force(&self) -> Vec<String> {
         let unsaved = self.unsaved();
         let is_in_force = |&(setting, value): &(&Setting, &str)| {
@@ -203,9 +225,12 @@ impl Layers {
         self.flags.iter().filter(is_in_force).map(|(setting, _)| format!("--{}", setting.name())).collect()
     }
 
+    /// The flags, without those that Reset in the panel has set aside.
     pub(super) fn live_flags(&self) -> Overrides {
         let mut flags = self.flags.clone();
-        flags.remove_where(|setting| self.draft_is_reset && setting.group.is_look());
+        if self.draft_is_reset {
+            flags.remove_where(|setting| setting.group.is_look());
+        }
         flags
     }
 
@@ -213,9 +238,10 @@ impl Layers {
     pub(super) fn unsaved(&self) -> Overrides {
         let mut unsaved = self.edits.clone();
         if self.draft.has(Setting::preset()) {
-            let (look, drafted) = (self.look(), self.history.draft.of(Setting::preset()));
+            let look = self.look();
+            let look_stamp = self.history.draft.of(Setting::preset());
             unsaved.remove_where(|setting| {
-                undoes_edit(&look, setting) && self.history.edits.of(setting) <= drafted
+                undoes_edit(&look, setting) && self.history.edits.of(setting) <= look_stamp
             });
         }
         unsaved.extend(&self.draft);
@@ -233,11 +259,13 @@ impl Layers {
         [&self.live_flags(), &self.edits, &self.draft].iter().any(|layer| layer.has(Setting::preset()))
     }
 
-    /// What the look in force sets. With no `preset` anywhere that is nothing, whatever looks exist.
+    /// The values that the look in force sets. If no layer has a `preset` there are none, even if the user
+    /// has saved a look under the default name.
     pub(super) fn look(&self) -> Overrides {
         self.look_name().map(|name| self.looks.good_values(&name)).unwrap_or_default()
     }
 
+    /// The look that the strongest layer with a `preset` names.
     fn look_name(&self) -> Option<LookName> {
         let layers = [&self.draft, &self.edits, &self.live_flags(), &self.file];
         layers.into_iter().find_map(|layer| layer.get(Setting::preset()))?.parse().ok()
@@ -245,15 +273,16 @@ impl Layers {
 
     /// Whether this edit chooses a look that would hide a change made to the file since `stamp`.
     fn hides_later_change(&self, edited: &Setting, text: &str, stamp: Stamp) -> bool {
-        let name = text.parse().ok().filter(|_| edited == Setting::preset());
-        name.map(|name| self.looks.good_values(&name)).is_some_and(|look| {
-            SETTINGS
-                .iter()
-                .any(|setting| self.history.file.of(setting) > stamp && hides_saved(&look, setting))
-        })
+        if edited != Setting::preset() {
+            return false;
+        }
+        let Ok(name) = text.parse::<LookName>() else { return false };
+        let look = self.looks.good_values(&name);
+        SETTINGS.iter().any(|setting| self.history.file.of(setting) > stamp && hides_saved(&look, setting))
     }
 
-    /// Checks an edit, and tells which settings it decides: its own, and for a look all whose edits it undoes.
+    /// Checks an edit, and returns a test for the settings that it decides: the edited setting and, if the
+    /// edit chooses a look, every setting whose edits that look undoes.
     fn decided_by<'a>(&self, edited: &'a Setting, text: &str) -> Result<impl Fn(&Setting) -> bool + use<'a>> {
         let value = edited.parse(text).with_context(|| edited.name())?;
         let look = if edited == Setting::preset() { Some(self.looks.values(&value.parse()?)?) } else { None };
@@ -263,19 +292,23 @@ impl Layers {
     }
 }
 
-/// A chosen look hides what the file says of the rain itself, and anything else that the look sets.
+/// Whether choosing `look` hides the file's value for `setting`. A chosen look hides every setting of the
+/// rain's appearance, and any other setting that the look has a value for.
 fn hides_saved(look: &Overrides, setting: &Setting) -> bool {
     setting.group.is_look() || look.has(setting)
 }
 
-/// It undoes edits to the same. If it has a message, a title or a picture, it also undoes all edits to that.
+/// Whether choosing `look` undoes an earlier edit to `setting`. That holds wherever [`hides_saved`] does.
+/// A look with a message, a title or a picture also undoes edits to all the settings of that feature.
 fn undoes_edit(look: &Overrides, setting: &Setting) -> bool {
-    let has_any = |fields: &[&str]| look.iter().any(|(own, _)| fields.contains(&own.field));
-    hides_saved(look, setting)
-        || match (setting.group, setting.field) {
-            (Group::Title, _) => has_any(&["title", "countdown"]),
-            (Group::Picture, _) => has_any(&["picture"]),
-            (_, "message" | "clock" | "message_hold") => has_any(&["message", "clock"]),
-            _ => false,
-        }
+    if hides_saved(look, setting) {
+        return true;
+    }
+    let look_sets_any = |fields: &[&str]| look.iter().any(|(in_look, _)| fields.contains(&in_look.field));
+    match (setting.group, setting.field) {
+        (Group::Title, _) => look_sets_any(&["title", "countdown"]),
+        (Group::Picture, _) => look_sets_any(&["picture"]),
+        (_, "message" | "clock" | "message_hold") => look_sets_any(&["message", "clock"]),
+        _ => false,
+    }
 }

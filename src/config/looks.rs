@@ -18,13 +18,15 @@ use crate::settings::{
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Looks(BTreeMap<LookName, OwnLook>);
 
+/// A look in the user's `looks` folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OwnLook {
-    /// Found again after a handover, since JSON cannot hold every path.
+    /// Not serialised, since JSON cannot hold every path. It is found again after a handover.
     #[serde(skip)]
     pub path: PathBuf,
     good_values: Overrides,
-    /// A look that has one cannot be chosen. If it is in force already, it stays.
+    /// What is wrong with the look's file. A look with a mistake cannot be chosen, but stays in force if it
+    /// already is.
     pub mistake: Option<String>,
 }
 
@@ -39,22 +41,23 @@ impl Looks {
         settings_file.with_file_name("looks")
     }
 
-    /// The look that a file of this name holds, if it is named like one.
+    /// The name of the look in the file at `path`, or `None` if the file is not named like a look.
     pub fn name_of(path: &Path) -> Option<LookName> {
         let file_name = path.file_name()?.to_str()?.to_lowercase();
-        // Notepad adds the .txt.
+        // Notepad may add `.txt` to the name when it saves.
         file_name.trim_end_matches(".txt").strip_suffix(".toml")?.parse().ok()
     }
 
     /// The files in `folder` that are looks. A folder that does not exist has none.
     pub fn files_in(folder: &Path) -> Vec<(LookName, PathBuf)> {
-        let named = |path: PathBuf| Some((Self::name_of(&path)?, path));
-        let mut files: Vec<_> = fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| named(entry.path()))
-            .collect();
+        let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+        let mut files = Vec::new();
+        for entry in entries.flatten() {
+            let path = entry.path();
+            if let Some(name) = Self::name_of(&path) {
+                files.push((name, path));
+            }
+        }
         files.sort();
         files
     }
@@ -63,8 +66,9 @@ impl Looks {
         let mut looks = BTreeMap::<LookName, OwnLook>::new();
         for (name, path) in Self::files_in(folder) {
             let mut lines = load_look(&path);
-            if let Some(twin) = looks.get(&name) {
-                let (first, second) = (twin.path.display(), path.display());
+            if let Some(same_name) = looks.get(&name) {
+                let first = same_name.path.display();
+                let second = path.display();
                 let mistake = Some(anyhow!("{first} and {second} have one name; rename one"));
                 lines = GoodLines { values: Overrides::default(), mistake };
             }
@@ -79,19 +83,19 @@ impl Looks {
         self.0.get(name)
     }
 
-    /// Without the looks whose files are broken.
+    /// Like [`Self::names`], without the looks whose files are broken.
     pub fn usable_names(&self) -> Vec<LookName> {
         let is_usable = |name: &LookName| self.own(name).is_none_or(|own| own.mistake.is_none());
         self.names().into_iter().filter(is_usable).collect()
     }
 
-    /// The built-in names in their order, then the user's others.
+    /// The presets' names in their order, then the names of the user's other looks.
     pub fn names(&self) -> Vec<LookName> {
         let own = self.0.keys().filter(|name| name.as_str().parse::<Preset>().is_err()).cloned();
         Preset::ALL.iter().map(|&preset| preset.into()).chain(own).collect()
     }
 
-    /// As much of the look as can be used, which for a missing one is nothing.
+    /// The look's usable values, even if its file has a mistake. A missing look has none.
     pub(super) fn good_values(&self, name: &LookName) -> Overrides {
         match self.own(name) {
             Some(own) => own.good_values.clone(),
@@ -99,7 +103,8 @@ impl Looks {
         }
     }
 
-    /// What the look sets. The user's own beats a built-in one of the same name.
+    /// The values that the look sets, or an error if it is missing or broken. The user's own look beats a
+    /// preset of the same name.
     pub fn values(&self, name: &LookName) -> Result<Overrides> {
         match (self.own(name), name.as_str().parse::<Preset>()) {
             (Some(OwnLook { mistake: Some(mistake), .. }), _) => bail!("{mistake}"),
@@ -117,14 +122,17 @@ impl Looks {
     }
 }
 
-/// A look's own `preset` is a built-in one to start from, so looks never depend on each other.
+/// Reads a look's file. A `preset` line in it may only name a built-in look to start from, so that the user's
+/// looks never depend on each other.
 pub(super) fn load_look(path: &Path) -> GoodLines {
     let GoodLines { values: mut own, mut mistake } = file::load_good_lines(path);
     if let Some((setting, _)) = own.iter().find(|(setting, _)| setting.group == Group::System) {
-        let (place, name) = (file::place_of(setting, path), setting.name());
+        let place = file::place_of(setting, path);
+        let name = setting.name();
         mistake.get_or_insert(anyhow!("{place}: {name} belongs in the settings file, not in a look"));
     }
-    let (preset, mut values) = (Setting::preset(), Overrides::default());
+    let preset = Setting::preset();
+    let mut values = Overrides::default();
     if let Some(base) = own.get(preset) {
         match base.parse::<Preset>() {
             Ok(base) => values = base.values(),

@@ -5,15 +5,16 @@ use strum::VariantArray;
 use super::{document::to_toml, layers::Layers, looks::Looks};
 use crate::settings::{Group, SETTINGS, Settings, kind::Kind, range::Unit};
 
-/// A file that loads back as the settings in force. What the look gives is commented out, so that
-/// changing the preset line still changes the look.
+/// The text of a settings file that loads back as the settings in force. Values that the look or the
+/// defaults give are commented out, so that changing the `preset` line still changes the look.
 pub fn commented_file(layers: &Layers) -> String {
     let settings = layers.resolve();
     let mut text = String::from("# matrix-rain settings. To change one, remove the # before its name.\n");
     for setting in SETTINGS {
         let mark = if layers.worth_storing(setting, &settings).is_some() { "" } else { "# " };
         let value = to_toml(setting, &(setting.get)(&settings));
-        let (help, allowed) = (setting.help(), setting.kind.describe());
+        let help = setting.help();
+        let allowed = setting.kind.describe();
         text += &format!("\n# {help} ({allowed}).\n{mark}{} = {value}\n", setting.name());
     }
     text
@@ -49,7 +50,9 @@ pub fn markdown() -> String {
                 _ => String::new(),
             };
             let default = to_toml(setting, &(setting.get)(&defaults));
-            let (name, allowed, help) = (setting.name(), setting.kind.describe(), setting.help());
+            let name = setting.name();
+            let allowed = setting.kind.describe();
+            let help = setting.help();
             text += &format!("| `{name}` | {allowed}{unit} | `{default}` | {help} |\n");
         }
     }

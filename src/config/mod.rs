@@ -1,4 +1,5 @@
-//! The user's configuration: the settings file, their own looks, and each change that can be made while the rain runs.
+//! The user's configuration: the settings file, their saved looks, and each change that can be made while
+//! the rain runs.
 
 pub mod change;
 mod document;

@@ -1,4 +1,4 @@
-//! Paths as people type them.
+//! Turns paths as people type them into absolute paths, and back into relative ones for saving.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use url::Url;
 use crate::settings::{Setting, kind::Kind};
 
 impl Setting {
-    /// Like [`Self::parse`], and makes a relative path absolute from `folder`.
+    /// Like [`Self::parse`], but also makes a path absolute. A relative path starts from `folder`.
     pub fn parse_typed(&self, text: &str, folder: &Path) -> Result<String> {
         let value = self.parse(text)?;
         if !matches!(self.kind, Kind::File | Kind::Font) {
@@ -21,20 +21,26 @@ impl Setting {
         if is_family { Ok(value) } else { absolute_from(&value, folder) }
     }
 
-    /// A value as `file` should hold it. A path within the file's folder is relative, so that the folder can be moved.
+    /// A value as it should be written to `file`. A path within the file's folder becomes relative, so that
+    /// the folder can be moved.
     pub(super) fn as_saved(&self, value: &str, file: &Path) -> String {
         let folder = file.parent().unwrap_or(file);
-        let relative = Path::new(value).strip_prefix(folder).ok().and_then(Path::to_str);
-        let reads_back = |relative: &&str| self.parse_typed(relative, folder).is_ok_and(|read| read == value);
-        relative.filter(reads_back).unwrap_or(value).into()
+        if let Ok(relative) = Path::new(value).strip_prefix(folder)
+            && let Some(relative) = relative.to_str()
+            && self.parse_typed(relative, folder).is_ok_and(|read_back| read_back == value)
+        {
+            return relative.into();
+        }
+        value.into()
     }
 }
 
-/// The path in a `file:` address, as music players give a cover's. `None` means that it is no address at all.
+/// The path in a `file:` URL, which is how music players name cover art. Any other URL is an error, and
+/// `None` means that `typed` is not a URL.
 fn path_in_address(typed: &str) -> Result<Option<String>> {
     let Some((scheme, rest)) = typed.split_once(':') else { return Ok(None) };
     let scheme = scheme.to_ascii_lowercase();
-    // One letter is a Windows drive.
+    // A single letter before the colon is a Windows drive.
     let is_scheme = scheme.len() > 1 && scheme.chars().all(|letter| letter.is_ascii_alphanumeric());
     let is_address = match scheme.as_str() {
         "file" => rest.starts_with('/'),
@@ -48,7 +54,7 @@ fn path_in_address(typed: &str) -> Result<Option<String>> {
         scheme == "file",
         "nothing is fetched from a {scheme}: address; save the file, and give its path"
     );
-    // Not every player escapes these two, and a file has no query or fragment.
+    // Not every player escapes `#` and `?`. A file has no query or fragment, so they are part of its name.
     let address = Url::parse(&typed.replace('#', "%23").replace('?', "%3F"));
     let path = address.ok().and_then(|address| address.to_file_path().ok());
     let path = path.with_context(|| format!("{typed} is not the address of a file on this computer"))?;
@@ -57,10 +63,9 @@ fn path_in_address(typed: &str) -> Result<Option<String>> {
 
 /// Whether a font is named by its file, and not by its family.
 fn names_file(font: &str, folder: &Path) -> bool {
-    let has_extension = Path::new(font)
-        .extension()
-        .and_then(|end| end.to_str())
-        .is_some_and(|end| end.len() > 2 && !end.contains(' '));
+    let extension = Path::new(font).extension().and_then(|extension| extension.to_str());
+    // A family's name may have a dot too, so a short ending or one with a space does not count.
+    let has_extension = extension.is_some_and(|extension| extension.len() > 2 && !extension.contains(' '));
     has_extension || font.contains(['/', '\\']) || folder.join(font).is_file()
 }
 
@@ -69,10 +74,16 @@ fn absolute_from(typed: &str, folder: &Path) -> Result<String> {
     if typed.is_empty() {
         return Ok(String::new());
     }
-    Ok(std::path::absolute(folder.join(expand_home(typed.into())))?.to_string_lossy().into_owned())
+    let path = folder.join(expand_home(typed.into()));
+    Ok(std::path::absolute(path)?.to_string_lossy().into_owned())
 }
 
-/// Shells leave a leading `~` alone in quotes, and Windows' always do.
+/// Replaces a leading `~` with the home folder. Shells do not do that inside quotes, and on Windows never do.
 pub fn expand_home(typed: PathBuf) -> PathBuf {
-    typed.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest))).unwrap_or(typed)
+    if let Ok(rest) = typed.strip_prefix("~")
+        && let Some(home) = dirs::home_dir()
+    {
+        return home.join(rest);
+    }
+    typed
 }

@@ -1,4 +1,5 @@
-//! Writes the settings file and looks. Whatever a write would replace unasked is kept first.
+//! Writes the settings file and looks. Before a write replaces values that the user did not ask to change,
+//! a copy of them is kept.
 
 use std::{
     fs,
@@ -20,7 +21,8 @@ use crate::{
 };
 
 impl Layers {
-    /// Adds this run's edits to the file as it is now. Flags play no part. Returns a caption.
+    /// Reads the file again, and writes this run's edits and the draft into it. Flags are not saved. Returns
+    /// a caption.
     pub(super) fn save(&mut self) -> Result<String> {
         let path = self.path.clone().context(file::NO_FOLDER)?;
         self.reload().context("the file is broken, so it was left alone")?;
@@ -36,27 +38,29 @@ impl Layers {
                 && setting.group != Group::System
                 && saved.get(setting) != Some(value)
         };
-        let replaces_own_look = wanted.is_look_chosen() && self.file.iter().any(is_replaced);
-        let kept = replaces_own_look.then(|| self.keep_own_look(&path)).transpose()?;
+        // A chosen look overwrites the values that the user has in the file, so keep those as a look.
+        let replaces_file_values = wanted.is_look_chosen() && self.file.iter().any(is_replaced);
+        let kept = if replaces_file_values { Some(self.keep_file_as_look(&path)?) } else { None };
         write_atomically(&path, text.as_bytes())?;
 
-        self.settle_draft();
-        (self.file, self.edits) = (saved, Overrides::default());
+        self.move_draft_to_edits();
+        self.file = saved;
+        self.edits = Overrides::default();
         self.keep_showing(&shown);
         self.reload_looks();
 
-        let left_out = match self.flags_in_force().join(" ") {
-            flags if flags.is_empty() => flags,
-            flags => format!(", except what came from {flags}"),
-        };
+        let flags = self.flags_in_force().join(" ");
+        let left_out =
+            if flags.is_empty() { String::new() } else { format!(", except what came from {flags}") };
         Ok(format!("Saved to {}{left_out}{}", path.display(), where_kept(kept)))
     }
 
-    /// Another process has saved the draft that this one shows.
+    /// Catches up after another process has saved the draft that this process mirrors.
     pub(super) fn follow_save(&mut self) -> Result<()> {
         let shown = self.resolve();
-        self.settle_draft();
-        // The file only catches up with what is on screen, so it asks for nothing anew.
+        self.move_draft_to_edits();
+        // The file now holds what is on screen already. Keep the stamps, so that nothing counts as asked
+        // for again.
         let history = self.history.clone();
         self.reload()?;
         self.history = history;
@@ -64,26 +68,29 @@ impl Layers {
         Ok(())
     }
 
-    /// The draft joins the edits, and the flags that they beat are forgotten.
-    fn settle_draft(&mut self) {
-        (self.flags, self.edits) = (self.live_flags(), self.unsaved());
+    /// Moves the draft into the edits, and forgets the flags that the edits override.
+    fn move_draft_to_edits(&mut self) {
+        self.edits = self.unsaved();
+        self.flags = self.live_flags();
         self.flags.remove_where(|setting| self.edits.has(setting));
         self.history.edits.merge(&self.history.draft);
         self.drop_draft();
     }
 
-    /// A --preset still sets the file's look aside, which must not undo what is on screen.
+    /// Adds the edits that bring the settings back to `shown`. After a save, a `--preset` flag still hides
+    /// the file's values, and that must not change what is on screen.
     fn keep_showing(&mut self, shown: &Settings) {
         let now = self.resolve();
-        self.edits
-            .extend(&Overrides::taken_from(shown, |setting| (setting.get)(shown) != (setting.get)(&now)));
+        let differs = |setting: &Setting| (setting.get)(shown) != (setting.get)(&now);
+        self.edits.extend(&Overrides::taken_from(shown, differs));
     }
 
     /// Writes what is on screen as a look, and drafts that look. Returns a caption.
     pub(super) fn save_as(&mut self, name: &str) -> Result<String> {
         let name = name.parse()?;
         let caption = self.store_look(&name, &look_of(&self.resolve(), &Overrides::default()))?;
-        // The edits stay in the draft, or the flags that they beat would come back.
+        // Copy the edits into the draft. Otherwise the drafted look would hide them, and the flags that they
+        // override would come back.
         self.draft = self.unsaved();
         self.draft.set(Setting::preset(), &name.to_string())?;
         let stamp = self.new_stamp();
@@ -91,7 +98,7 @@ impl Layers {
         Ok(caption)
     }
 
-    /// Copies a look from anywhere to the user's own. Returns its name, and a caption.
+    /// Copies the look at `path` into the user's `looks` folder. Returns its name, and a caption.
     pub(super) fn import_look(&mut self, path: &Path) -> Result<(LookName, String)> {
         let name = Looks::name_of(path).context("a look's file is named like party.toml")?;
         ensure!(path.is_file(), "there is no file {}", path.display());
@@ -103,47 +110,47 @@ impl Layers {
         Ok((name, caption))
     }
 
+    /// Writes a look to its file, after backing up a different look of the same name. Returns a caption.
     fn store_look(&mut self, name: &LookName, values: &Overrides) -> Result<String> {
         let settings_file = self.path.clone().context(file::NO_FOLDER)?;
-        let stem = name.to_string().split('.').next().unwrap_or_default().to_owned();
-        // Windows takes these for devices, whatever follows the dot.
-        let is_device = matches!(
-            stem.as_bytes(),
-            b"con"
-                | b"prn"
-                | b"aux"
-                | b"nul"
-                | [b'c', b'o', b'm', b'0'..=b'9']
-                | [b'l', b'p', b't', b'0'..=b'9']
-        );
-        ensure!(!is_device, "Windows cannot have a file named {name}; choose another name");
+        ensure!(!is_windows_device(name), "Windows cannot have a file named {name}; choose another name");
         self.reload_looks();
         let old = self.looks.own(name).cloned();
-        let path = old.as_ref().map_or_else(|| look_path(&settings_file, name), |old| old.path.clone());
+        let path = match &old {
+            Some(old) => old.path.clone(),
+            None => look_path(&settings_file, name),
+        };
+        let is_stored_already = old.as_ref().is_some_and(|old| old.is_exactly(values));
         let mut kept = None;
-        if old.as_ref().is_none_or(|old| !old.is_exactly(values)) {
-            kept = old.map(|old| back_up(&old.path)).transpose()?;
+        if !is_stored_already {
+            if let Some(old) = &old {
+                kept = Some(back_up(&old.path)?);
+            }
             write_look(&path, values)?;
             self.reload_looks();
         }
         Ok(format!("Saved the look to {}{}", path.display(), where_kept(kept)))
     }
 
-    /// A setting's value in `settings`, unless a file that names this look gives it anyway.
+    /// The setting's value in `settings`, or `None` if the file needs no line for it, because the look in
+    /// force or the default gives the same value.
     pub(super) fn worth_storing(&self, setting: &Setting, settings: &Settings) -> Option<String> {
-        let (look, value) = (self.look(), (setting.get)(settings));
+        let look = self.look();
+        let value = (setting.get)(settings);
         let names_a_look = setting == Setting::preset() && look != Overrides::default();
         (value != self.usual_value(setting) || names_a_look).then_some(value)
     }
 
-    /// The file's text with only the lines changed that have to be, and its comments and order kept.
+    /// The new text of the file. Only the lines that must change do, and comments and order are kept.
     fn rewrite(&self, old_text: &str, path: &Path) -> Result<String> {
-        let (settings, mut document) = (self.resolve(), old_text.parse::<DocumentMut>()?);
+        let settings = self.resolve();
+        let mut document = old_text.parse::<DocumentMut>()?;
         let is_as_saved = |setting: &&Setting| self.file.get(setting) == Some(&(setting.get)(&settings));
         for setting in SETTINGS.iter().filter(|setting| !is_as_saved(setting)) {
-            let spelled = (document.iter().map(|(name, _)| name.to_owned()))
-                .find(|name| Setting::find(name).is_ok_and(|found| found == setting));
-            let name = spelled.unwrap_or_else(|| setting.name());
+            // The file may spell the name in its own way.
+            let entry =
+                document.iter().find(|(name, _)| Setting::find(name).is_ok_and(|found| found == setting));
+            let name = entry.map_or_else(|| setting.name(), |(name, _)| name.to_owned());
             match self.worth_storing(setting, &settings) {
                 Some(text) => replace(&mut document, &name, to_toml(setting, &setting.as_saved(&text, path))),
                 None => remove(&mut document, &name),
@@ -157,10 +164,10 @@ impl Layers {
         Ok(text)
     }
 
-    /// Keeps the look in the settings file as `previous`, `previous-2` and so on, unless one has it.
-    fn keep_own_look(&self, settings_file: &Path) -> Result<PathBuf> {
-        let saved = Self { looks: self.looks.clone(), file: self.file.clone(), ..Self::default() };
-        let values = look_of(&saved.resolve(), &self.file);
+    /// Saves the settings file's values as a look named `previous`, `previous-2` and so on, unless one of
+    /// those looks has them already. Returns the look's path.
+    fn keep_file_as_look(&self, settings_file: &Path) -> Result<PathBuf> {
+        let values = look_of(&self.file_only().resolve(), &self.file);
         let mut name: LookName = "previous".parse()?;
         let mut number = 1;
         while let Some(taken) = self.looks.own(&name) {
@@ -176,7 +183,8 @@ impl Layers {
     }
 }
 
-/// Goes back to the defaults, and returns where the old file is kept. A link stays a link.
+/// Removes the settings file, and returns the path of its backup. A symbolic link stays, and its target is
+/// emptied instead.
 pub fn reset(path: &Path) -> Result<Option<PathBuf>> {
     if !path.is_file() {
         return Ok(None);
@@ -190,12 +198,22 @@ pub fn reset(path: &Path) -> Result<Option<PathBuf>> {
     Ok(Some(backup))
 }
 
-/// A look that needs no other: all that differs from the defaults, and all that `named` names.
-fn look_of(settings: &Settings, named: &Overrides) -> Overrides {
+/// `settings` as a look that depends on no other: each value that differs from its default, and each setting
+/// that `also` has. System settings are left out.
+fn look_of(settings: &Settings, also: &Overrides) -> Overrides {
     Overrides::taken_from(settings, |setting| {
-        let is_wanted = named.has(setting) || (setting.get)(settings) != setting.default_value();
+        let is_wanted = also.has(setting) || (setting.get)(settings) != setting.default_value();
         is_wanted && setting.group != Group::System && setting != Setting::preset()
     })
+}
+
+/// Whether Windows takes a file of this name for a device. Whatever follows a dot makes no difference.
+fn is_windows_device(name: &LookName) -> bool {
+    let stem = name.as_str().split('.').next().unwrap_or_default();
+    matches!(
+        stem.as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    )
 }
 
 fn look_path(settings_file: &Path, name: &LookName) -> PathBuf {
@@ -206,7 +224,7 @@ fn write_look(path: &Path, values: &Overrides) -> Result<()> {
     write_atomically(path, values.to_file_text(path).as_bytes())
 }
 
-/// Copies a file to `.bak`, or to `.bak2` and so on, since earlier backups stay.
+/// Copies a file to `.bak`, or to `.bak2` and so on, so that no earlier backup is overwritten.
 fn back_up(path: &Path) -> Result<PathBuf> {
     let mut backup = path.with_added_extension("bak");
     let mut number = 1;
@@ -218,6 +236,7 @@ fn back_up(path: &Path) -> Result<PathBuf> {
     Ok(backup)
 }
 
+/// The end of a caption, which says where the replaced values are kept, if there were any.
 fn where_kept(path: Option<PathBuf>) -> String {
     path.map_or(String::new(), |path| format!(". Your earlier look is kept as {}", path.display()))
 }

@@ -21,7 +21,11 @@ pub enum Preset {
     Rainbow,
 }
 
-/// In the order that `shaders/cell.wgsl` numbers them.
+impl Preset {
+    pub const ALL: &[Self] = Self::VARIANTS;
+}
+
+/// What spreads a list of colors over the rain. `shaders/cell.wgsl` numbers the variants in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum ColorBy {
@@ -76,10 +80,6 @@ pub enum WakeOn {
     Key,
 }
 
-impl Preset {
-    pub const ALL: &[Self] = Self::VARIANTS;
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum PictureColor {
@@ -87,7 +87,7 @@ pub enum PictureColor {
     Rain,
 }
 
-/// Row by row.
+/// A place in the view. The variants go row by row, which [`Place::side`] relies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Place {
@@ -103,8 +103,10 @@ pub enum Place {
 }
 
 impl Place {
-    /// From -1 to 1, across and down.
+    /// The place as `[x, y]`, each -1, 0 or 1. `x` rises to the right and `y` rises downwards.
     pub fn side(self) -> [f32; 2] {
-        [self as u8 % 3, self as u8 / 3].map(|third| f32::from(third) - 1.0)
+        let column = self as u8 % 3;
+        let row = self as u8 / 3;
+        [f32::from(column) - 1.0, f32::from(row) - 1.0]
     }
 }

@@ -1,10 +1,10 @@
-//! What a title counts down: a length, or to a time of day.
+//! The `countdown` setting: a length of time, or a time of day to count down to.
 
 use std::{fmt, str::FromStr};
 
 use jiff::{SignedDuration, Timestamp, ZonedDateTime, civil::Time};
 
-const LONGEST_HOURS: i64 = 100;
+const MAX_HOURS: i64 = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Countdown {
@@ -15,14 +15,16 @@ pub enum Countdown {
 }
 
 impl Countdown {
-    /// When one that starts at `start` ends.
+    /// When the countdown ends if it starts at `start`. A time of day that has passed means that time
+    /// tomorrow.
     pub fn end(self, start: &ZonedDateTime) -> Option<Timestamp> {
         match self {
             Self::None => None,
             Self::Length(length) => start.timestamp().checked_add(length).ok(),
             Self::Until(time) => {
                 let today = start.with().time(time).build().ok()?;
-                Some(if today > *start { today } else { today.tomorrow().ok()? }.timestamp())
+                let end = if today > *start { today } else { today.tomorrow().ok()? };
+                Some(end.timestamp())
             }
         }
     }
@@ -44,21 +46,30 @@ impl FromStr for Countdown {
                 .find_map(|format| Time::strptime(format, &time).ok());
             return read.map(Self::Until).ok_or_else(|| format!("{text:?} is not a time of day; {advice}"));
         }
-        if let Some((first, second)) = text.split_once(':').filter(|(_, rest)| !rest.contains(':')) {
+        if let Some((first, second)) = text.split_once(':')
+            && !second.contains(':')
+        {
             return Err(format!(
                 "{text} could be a length or a time of day; write {first}m{second}s or \"at {text}\""
             ));
         }
-        let length =
-            text.parse().map(SignedDuration::from_secs).ok().or_else(|| text.parse::<SignedDuration>().ok());
-        match length.map(|length| SignedDuration::from_secs(length.as_secs())) {
-            Some(length) if length.is_positive() && length <= SignedDuration::from_hours(LONGEST_HOURS) => {
+        match parse_length(&text) {
+            Some(length) if length.is_positive() && length <= SignedDuration::from_hours(MAX_HOURS) => {
                 Ok(Self::Length(length))
             }
-            Some(_) => Err(format!("{text} is not from 1 second to {LONGEST_HOURS} hours")),
+            Some(_) => Err(format!("{text} is not from 1 second to {MAX_HOURS} hours")),
             None => Err(format!("{text:?} is not a countdown; {advice}")),
         }
     }
+}
+
+/// Parses a length such as `1h 30m`, or a bare number of seconds. Fractions of a second are dropped.
+fn parse_length(text: &str) -> Option<SignedDuration> {
+    if let Ok(seconds) = text.parse::<i64>() {
+        return Some(SignedDuration::from_secs(seconds));
+    }
+    let length: SignedDuration = text.parse().ok()?;
+    Some(SignedDuration::from_secs(length.as_secs()))
 }
 
 impl fmt::Display for Countdown {
@@ -66,11 +77,10 @@ impl fmt::Display for Countdown {
         match self {
             Self::None => Ok(()),
             Self::Length(length) => write!(formatter, "{length:#}"),
-            Self::Until(time) => write!(
-                formatter,
-                "at {}",
-                time.strftime(if time.second() == 0 { "%H:%M" } else { "%H:%M:%S" })
-            ),
+            Self::Until(time) => {
+                let format = if time.second() == 0 { "%H:%M" } else { "%H:%M:%S" };
+                write!(formatter, "at {}", time.strftime(format))
+            }
         }
     }
 }

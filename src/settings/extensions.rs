@@ -1,4 +1,4 @@
-//! How the names of pictures and fonts end.
+//! The file extensions of pictures and fonts.
 
 use std::path::Path;
 
@@ -7,6 +7,6 @@ pub const PICTURE_EXTENSIONS: [&str; 11] =
 pub const FONT_EXTENSIONS: [&str; 4] = ["ttf", "otf", "ttc", "otc"];
 
 pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
-    let own = path.as_ref().extension().unwrap_or_default();
-    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
+    let actual = path.as_ref().extension().unwrap_or_default();
+    extensions.iter().any(|extension| actual.eq_ignore_ascii_case(extension))
 }

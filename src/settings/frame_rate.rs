@@ -11,17 +11,20 @@ pub struct FrameRate {
 }
 
 impl FrameRate {
-    /// `fps` is above zero. One that is an NTSC rate to two places, such as 23.98, is that rate.
+    /// `fps` must be above zero. If it matches an NTSC rate to two decimal places, as 23.98 does, the result
+    /// is exactly that NTSC rate.
     pub fn new(fps: f64) -> Self {
+        // An NTSC rate is a whole nominal rate, such as 24, divided by 1.001.
         let nominal = (fps * 1.001).round();
         let is_ntsc = nominal > 1.0 && fps != nominal && (fps - nominal / 1.001).abs() < 0.005;
-        match is_ntsc {
-            true => Self { frames: nominal as u32 * 1000, seconds: 1001 },
-            false => Self { frames: (fps * 1000.0).round() as u32, seconds: 1000 },
+        if is_ntsc {
+            Self { frames: nominal as u32 * 1000, seconds: 1001 }
+        } else {
+            Self { frames: (fps * 1000.0).round() as u32, seconds: 1000 }
         }
     }
 
-    /// What the `fps` setting asks for, which is `usual` at 0.
+    /// The rate that the `fps` setting asks for. A setting of 0 gives `usual` frames a second.
     pub fn from_setting(fps: f32, usual: u32) -> Self {
         Self::new(if fps == 0.0 { usual.into() } else { fps.into() })
     }
@@ -30,7 +33,7 @@ impl FrameRate {
         f64::from(self.frames) / f64::from(self.seconds)
     }
 
-    /// As ffmpeg takes it.
+    /// The rate as ffmpeg takes it, such as `30000/1001`.
     pub fn ratio(self) -> String {
         format!("{}/{}", self.frames, self.seconds)
     }
@@ -39,14 +42,15 @@ impl FrameRate {
         Duration::from_secs(frame * u64::from(self.seconds)) / self.frames
     }
 
-    /// In whole numbers, so that ranges which meet at `time` agree on it.
+    /// The frame that starts nearest to `time`. The arithmetic is in integers, so that two ranges which meet
+    /// at `time` agree on the frame.
     pub fn nearest_frame(self, time: Duration) -> u64 {
-        let unit = NANOS_PER_SECOND * u128::from(self.seconds);
-        ((time.as_nanos() * u128::from(self.frames) + unit / 2) / unit) as u64
+        let divisor = NANOS_PER_SECOND * u128::from(self.seconds);
+        ((time.as_nanos() * u128::from(self.frames) + divisor / 2) / divisor) as u64
     }
 }
 
-/// To three places, which reads back as the same rate.
+/// Writes three decimal places at most, which is enough to parse back as the same rate.
 impl fmt::Display for FrameRate {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         ((self.per_second() * 1000.0).round() / 1000.0).fmt(formatter)

@@ -6,7 +6,7 @@ use icu_properties::{
 };
 
 const KATAKANA: &str = "ｦｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀﾁﾂﾃﾄﾅﾆﾇﾈﾉﾊﾋﾌﾍﾎﾏﾐﾑﾒﾓﾔﾕﾖﾗﾘﾙﾚﾛﾜﾝ";
-/// These have no half-width code points. The built-in font draws each in one cell.
+/// The voiced katakana, which have no half-width code points. The built-in font draws each in one cell.
 const VOICED: &str = "ガギグゲゴザジズゼゾダヂヅデドバビブベボパピプペポ";
 const HIRAGANA: &str = "あいうえおか…ぢつ…もやゆよ…ろわをん";
 const KANJI: &str = "一二三四五六七八九十百千万天地人日月水火木金土山川風雨雲電光明心手目口生大小中上下左右東西南北春夏秋冬花草鳥魚竜馬夢真空道力気時間数字文言世界門";
@@ -15,14 +15,15 @@ const HANGUL: &str = "가나다라마바사아자차카타파하거너더러머�
 const LETTERS: &str = "A…Za…z";
 const ARABIC: &str = "ا…غف…ي";
 const DEVANAGARI: &str = "अ…ऋएऐओ…नप…रलव…ह०…९";
-/// A script's letters are taken from its start, where Unicode has the usual ones, up to this many.
-const MOST_OF_A_SCRIPT: usize = 256;
+/// The most letters that a script's set has. They are taken from the start of the script, where Unicode puts
+/// the common ones.
+const MAX_SCRIPT_LETTERS: usize = 256;
 
-/// A name, and the parts of its set. In a part, `a…z` stands for a range.
-type Row = (&'static str, &'static [&'static str]);
+/// A set's name, and the strings that together hold its characters. In those, `a…z` stands for a range.
+type SetDefinition = (&'static str, &'static [&'static str]);
 
-/// Those that the panel offers.
-pub(super) const MAIN_SETS: [Row; 19] = [
+/// The sets that the panel offers.
+pub(super) const MAIN_SETS: [SetDefinition; 19] = [
     ("matrix", &[KATAKANA, VOICED, LETTERS, "0…9"]),
     ("film", &[KATAKANA, "0…9Z:=*+-<>|\""]),
     ("katakana", &[KATAKANA, VOICED]),
@@ -44,7 +45,7 @@ pub(super) const MAIN_SETS: [Row; 19] = [
     ("braille", &["⠁…⣿"]),
 ];
 
-const MORE_SETS: &[Row] = &[
+const MORE_SETS: &[SetDefinition] = &[
     ("emoji", &["😀…🙄🐀…🐾🍄…🍓"]),
     ("han", &[CHINESE]),
     ("mandarin", &[CHINESE]),
@@ -93,7 +94,7 @@ const SCRIPT_LANGUAGES: [(&str, Script); 4] = [
 ];
 
 pub(super) struct NamedSet {
-    /// In its standard spelling.
+    /// The set's name in its standard spelling.
     pub name: String,
     pub characters: Vec<char>,
 }
@@ -112,11 +113,13 @@ pub(super) fn listed_names() -> impl Iterator<Item = &'static str> {
     MAIN_SETS.iter().chain(MORE_SETS).map(|(name, _)| *name)
 }
 
-/// Only by its full name. ICU also takes short codes, such as "Java", and ignores the spaces in `c o p t i c`.
+/// The script whose full name is `word`. ICU alone is too lenient: it also takes short codes, such as "Java",
+/// and ignores the spaces in `c o p t i c`.
 fn script_named(word: &str) -> Option<Script> {
     let script = PropertyParser::<Script>::new().get_loose(word)?;
     let full_name = PropertyNamesLong::<Script>::new().get(script)?.to_lowercase();
-    let is_named = [full_name.replace('_', ""), full_name].contains(&word.replace([' ', '-'], "_"));
+    let typed_name = word.replace([' ', '-'], "_");
+    let is_named = typed_name == full_name || typed_name == full_name.replace('_', "");
     let is_real = ![Script::Common, Script::Inherited, Script::Unknown].contains(&script);
     let has_letters = CodePointMapData::<Script>::new().iter_ranges_for_value(script).next().is_some();
     (is_named && is_real && has_letters).then_some(script)
@@ -131,7 +134,7 @@ fn letters_of(script: Script) -> Vec<char> {
         matches!(category, UppercaseLetter | LowercaseLetter | OtherLetter | DecimalNumber)
             || (script == Script::SignWriting && category == OtherSymbol)
     };
-    codes.filter_map(char::from_u32).filter(is_letter).take(MOST_OF_A_SCRIPT).collect()
+    codes.filter_map(char::from_u32).filter(is_letter).take(MAX_SCRIPT_LETTERS).collect()
 }
 
 /// Whether a character shows something in a cell of its own, unlike a space, a control or an accent.
@@ -142,8 +145,15 @@ pub fn stands_alone(character: char) -> bool {
         && !matches!(category, Control | Format | Unassigned | NonspacingMark | SpacingMark | EnclosingMark)
 }
 
+/// The characters of `text`, and all those in its ranges such as `a…z`, in no particular order.
 fn expand_ranges(text: &str) -> Vec<char> {
     let characters: Vec<char> = text.chars().collect();
-    let ranges = characters.windows(3).filter(|three| three[1] == '…').flat_map(|three| three[0]..three[2]);
-    ranges.chain(text.chars().filter(|&character| character != '…')).collect()
+    let mut expanded: Vec<char> = Vec::new();
+    for window in characters.windows(3) {
+        if let &[first, '…', last] = window {
+            expanded.extend(first..last);
+        }
+    }
+    expanded.extend(text.chars().filter(|&character| character != '…'));
+    expanded
 }

@@ -16,22 +16,26 @@ use super::{
 
 pub const MAX_GLYPHS: usize = 1024;
 
-/// Among the film's 66 glyphs, these make 3% of cells blank.
+/// The number of blanks in the `film` set. Among its 66 glyphs, they make 3% of cells blank.
 const FILM_BLANKS: usize = 2;
-/// A word that is this like a set's name, from 0 to 1, is probably a slip for it.
+/// What the `film` set adds to each side of a stroke, in cells.
+const FILM_EXTRA_WEIGHT: f32 = 0.008;
+/// How alike a word and a set's name must be, from 0 to 1, for the word to count as a misspelling of the
+/// name.
 const SLIP_LIKENESS: f64 = 0.74;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GlyphSet {
+    /// The setting's text, with each set's name in its standard spelling.
     spelling: String,
-    /// One that is here twice falls twice as often.
+    /// The characters that fall. A character that is listed twice falls twice as often.
     characters: Vec<char>,
     /// The items that are neither a set nor a range, and so stand for their own characters.
     typed: Vec<String>,
 }
 
 impl GlyphSet {
-    /// Of the main sets.
+    /// The names of the sets that the panel offers.
     pub fn names() -> [&'static str; MAIN_SETS.len()] {
         MAIN_SETS.map(|(name, _)| name)
     }
@@ -40,35 +44,37 @@ impl GlyphSet {
         &self.characters
     }
 
-    /// The characters that the user typed one by one, and so would miss.
+    /// The characters that the user typed one by one, and so would notice if no font had them.
     pub fn typed_characters(&self) -> String {
         self.typed.concat()
     }
 
-    /// Whether it also has all that the chosen font has.
+    /// Whether the set also includes all the characters of the chosen font.
     pub fn takes_font(&self) -> bool {
-        self.names_set("font")
+        self.includes_set("font")
     }
 
-    /// How many glyphs the simulation chooses among. It never sees the font, so for `font` this is the most.
+    /// How many glyphs the simulation chooses among. The simulation never sees the font, so for the `font`
+    /// set this is the maximum.
     pub fn choices(&self) -> usize {
         if self.takes_font() { MAX_GLYPHS } else { self.characters.len() }
     }
 
     /// How much to add to each side of a stroke, in cells.
     pub fn extra_weight(&self) -> f32 {
-        if self.names_set("film") { 0.008 } else { 0.0 }
+        if self.includes_set("film") { FILM_EXTRA_WEIGHT } else { 0.0 }
     }
 
-    /// Advice, if one of its words looks like a slip for a set's name, or like a file's name.
+    /// Advice for the user, if a typed word seems to be a set's name misspelled, or a file's name.
     pub fn likely_slip(&self) -> Option<String> {
         self.typed_words().find_map(|word| {
+            let advice = slip_in(word)?;
             let spaced = word.chars().map(String::from).collect::<Vec<_>>().join(" ");
-            Some(format!("{} For those very letters, write \"{spaced}\"", slip_in(word)?))
+            Some(format!("{advice} For those very letters, write \"{spaced}\""))
         })
     }
 
-    /// A note, if one of its words might have been meant as a set's name.
+    /// A note for the user, if a typed word might have been meant as a set's name.
     pub fn note_on_words(&self) -> Option<String> {
         let is_word = |word: &&str| word.len() > 2 && word.chars().all(|letter| letter.is_ascii_alphabetic());
         let word = self.typed_words().find(is_word)?;
@@ -78,11 +84,14 @@ impl GlyphSet {
         ))
     }
 
-    /// Commas part the text only if it has a set or a range. Otherwise they fall with the rest.
+    /// Parses `text` without checking the limits. Commas separate items only if some item is a set or a
+    /// range. Otherwise they fall like the other characters.
     pub(super) fn named(text: &str) -> Self {
         let has_items = text.split(',').any(|item| set_named(item).is_some() || range_in(item).is_some());
         let items: Vec<&str> = if has_items { text.split(',').map(str::trim).collect() } else { vec![text] };
-        let (mut spellings, mut typed, mut from_sets) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let mut spellings = Vec::new();
+        let mut typed = Vec::new();
+        let mut from_sets = BTreeSet::new();
         for item in items {
             if let Some(set) = set_named(item) {
                 from_sets.extend(set.characters);
@@ -96,20 +105,9 @@ impl GlyphSet {
             spellings.push(item.into());
         }
 
-        let mut counts = counts_in(&typed);
-        let from_sets: Vec<char> =
-            from_sets.into_iter().filter(|other| !counts.contains_key(other)).collect();
         let mut set = Self { spelling: spellings.join(","), characters: Vec::new(), typed };
-        let blanks = if set.names_set("film") { FILM_BLANKS } else { 0 };
-        let room = (MAX_GLYPHS - blanks).saturating_sub(counts.len());
-        counts.extend(evenly(&from_sets, room).map(|character| (character, 1)));
-
-        let repeats: Vec<char> = counts
-            .iter()
-            .flat_map(|(&character, &count)| std::iter::repeat_n(character, count - 1))
-            .collect();
-        let room = (MAX_GLYPHS - blanks).saturating_sub(counts.len());
-        set.characters = counts.into_keys().chain(evenly(&repeats, room)).collect();
+        let blanks = if set.includes_set("film") { FILM_BLANKS } else { 0 };
+        set.characters = combine(&set.typed, from_sets, MAX_GLYPHS - blanks);
         set.characters.extend(std::iter::repeat_n(' ', blanks));
         set
     }
@@ -118,18 +116,36 @@ impl GlyphSet {
         self.typed.iter().flat_map(|item| item.split(',')).map(str::trim)
     }
 
-    fn names_set(&self, name: &str) -> bool {
+    /// Whether one of the items is the set called `name`.
+    fn includes_set(&self, name: &str) -> bool {
         self.spelling.split(',').any(|word| word == name)
     }
 }
 
-/// All of the characters if there is `room`, or else that many at even steps.
+/// Lists each typed character once, even past `limit`. The room that is left goes first to the characters
+/// from sets and ranges, and then to repeats of the typed ones.
+fn combine(typed: &[String], from_sets: BTreeSet<char>, limit: usize) -> Vec<char> {
+    let mut counts = counts_in(typed);
+    let not_typed: Vec<char> =
+        from_sets.into_iter().filter(|character| !counts.contains_key(character)).collect();
+    let room = limit.saturating_sub(counts.len());
+    counts.extend(evenly(&not_typed, room).map(|character| (character, 1)));
+
+    let mut repeats: Vec<char> = Vec::new();
+    for (&character, &count) in &counts {
+        repeats.extend(std::iter::repeat_n(character, count - 1));
+    }
+    let room = limit.saturating_sub(counts.len());
+    counts.into_keys().chain(evenly(&repeats, room)).collect()
+}
+
+/// All of the characters if there are at most `room`, or else `room` of them, picked at even steps.
 pub fn evenly(characters: &[char], room: usize) -> impl Iterator<Item = char> {
     let count = room.min(characters.len());
     (0..count).map(move |index| characters[index * characters.len() / count])
 }
 
-/// How often each character was typed. Commas count once, and so does all in an item that has spaces.
+/// How often each character was typed. Repeats do not count for commas, or within an item that has spaces.
 fn counts_in(typed: &[String]) -> BTreeMap<char, usize> {
     let mut counts = BTreeMap::new();
     for item in typed {
@@ -162,31 +178,40 @@ fn range_in(item: &str) -> Option<impl Iterator<Item = char>> {
         };
     let mut characters =
         range.filter(move |&character| is_wanted(character) && stands_alone(character)).peekable();
+    // An item with no usable character is not a range.
     characters.peek()?;
     Some(characters)
 }
 
+/// Parses four to six hex digits, with or without `U+` before them.
 fn code_point(text: &str) -> Option<char> {
     let digits = text.strip_prefix("U+").or(text.strip_prefix("u+")).unwrap_or(text);
     let is_code = (4..=6).contains(&digits.len()) && digits.chars().all(|digit| digit.is_ascii_hexdigit());
-    char::from_u32(u32::from_str_radix(digits, 16).ok().filter(|_| is_code)?)
+    if !is_code {
+        return None;
+    }
+    char::from_u32(u32::from_str_radix(digits, 16).ok()?)
 }
 
+/// Says what the user probably meant, if `word` is a file's name or is close to a set's name.
 fn slip_in(word: &str) -> Option<String> {
     for (setting, extensions) in [("picture", &PICTURE_EXTENSIONS[..]), ("font", &FONT_EXTENSIONS)] {
         if has_extension(word, extensions) {
             return Some(format!("{word:?} is a file, so it belongs in the {setting} setting."));
         }
     }
-    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), name);
     let is_word = word.len() > 3 && word.chars().all(|letter| letter.is_ascii_alphabetic());
-    let meant = GlyphSet::names().into_iter().find(|name| is_word && likeness(name) > SLIP_LIKENESS)?;
+    if !is_word {
+        return None;
+    }
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), name);
+    let meant = GlyphSet::names().into_iter().find(|name| likeness(name) > SLIP_LIKENESS)?;
     Some(format!("there is no set {word:?}; did you mean \"{meant}\"?"))
 }
 
 impl Default for GlyphSet {
     fn default() -> Self {
-        // Every check of a setting starts from the defaults.
+        // Built only once, since every `Setting::parse` makes the default settings.
         static MATRIX: std::sync::LazyLock<GlyphSet> = std::sync::LazyLock::new(|| GlyphSet::named("matrix"));
         MATRIX.clone()
     }

@@ -28,9 +28,9 @@ pub enum Kind {
     Message,
     Title,
     Countdown,
-    /// A path, a family, or nothing.
+    /// A font file's path, an installed family's name, or empty.
     Font,
-    /// A path, or nothing.
+    /// A file's path, or empty.
     File,
 }
 
@@ -43,7 +43,8 @@ impl Kind {
         Self::Number(Range { unit, min: min as f32, max: max as f32, spacing: Spacing::Whole })
     }
 
-    /// For a span so wide that even steps would crowd the useful values into one end.
+    /// A multiplier whose range is so wide that even steps would crowd the useful values into one end of the
+    /// slider.
     pub const fn factor(min: f32, max: f32) -> Self {
         Self::Number(Range { unit: Unit::Times, min, max, spacing: Spacing::Ratios })
     }
@@ -52,6 +53,7 @@ impl Kind {
         Self::number(Unit::Percent, min, max, 5.0)
     }
 
+    /// Whether a value may have several lines.
     pub fn has_lines(self) -> bool {
         matches!(self, Self::Message | Self::Title)
     }
@@ -83,7 +85,8 @@ impl Kind {
         }
     }
 
-    /// Checks limits, and turns the ways people write a value into the way its type reads it.
+    /// Checks limits, and turns the ways that people write a value into text that the setting's type can
+    /// parse.
     pub(super) fn tidy(self, text: &str) -> Result<String> {
         match self {
             Self::Number(range) => range.check(text).map(|number| number.to_string()),
@@ -109,8 +112,9 @@ impl Kind {
             Self::Message => tidy_message(text),
             Self::Title => tidy_title(text),
             Self::File | Self::Font => {
+                // A control character usually comes from an escape such as the `\t` in "C:\temp".
                 ensure!(!text.contains(char::is_control), BACKSLASH_ADVICE);
-                // Explorer's "Copy as path" adds the quotes.
+                // Windows Explorer's "Copy as path" puts quotes around the path.
                 Ok(text.trim_matches([' ', '"']).into())
             }
         }

@@ -1,13 +1,13 @@
-//! How the panel speaks of a setting, and when it has reason to.
+//! The words that the panel shows for a setting and its values, and when it shows the setting at all.
 
 use super::{Setting, Settings, kind::Kind};
 
 #[derive(Clone, Copy)]
 pub struct Label {
     pub text: &'static str,
-    /// Values that have words of their own. For a color, the panel offers these as buttons.
+    /// Pairs of a value and the words to show for it. For a color, the panel offers these as buttons.
     pub named_values: &'static [(&'static str, &'static str)],
-    /// Whether the setting does anything, given the others.
+    /// Whether the setting has any effect, given the other settings. The panel hides it if not.
     pub applies: fn(&Settings) -> bool,
 }
 
@@ -26,16 +26,16 @@ impl Label {
 }
 
 impl Setting {
-    /// A value as a person would say it.
+    /// A value as the panel shows it, such as "150%" or "Top left".
     pub fn in_words(&self, value: &str) -> String {
-        match (self.label.named_values.iter().find(|(named, _)| *named == value), self.kind) {
-            (Some((_, words)), _) => (*words).into(),
-            (None, Kind::Number(range)) => format!("{value}{}", range.unit.suffix()),
-            (None, _) => {
-                let (first, rest) = value.split_at(value.ceil_char_boundary(1));
-                first.to_uppercase() + &rest.replace('-', " ")
-            }
+        if let Some(&(_, words)) = self.label.named_values.iter().find(|(named, _)| *named == value) {
+            return words.into();
         }
+        if let Kind::Number(range) = self.kind {
+            return format!("{value}{}", range.unit.suffix());
+        }
+        let (first, rest) = value.split_at(value.ceil_char_boundary(1));
+        first.to_uppercase() + &rest.replace('-', " ")
     }
 }
 

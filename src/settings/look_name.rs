@@ -9,7 +9,7 @@ use super::{choices::Preset, spelling::standard_word};
 
 const MAX_NAME_CHARS: usize = 60;
 
-/// A look's name, in small letters with `-` between words.
+/// A look's name, in lower case with `-` between words.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LookName(String);
 

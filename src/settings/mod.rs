@@ -30,13 +30,16 @@ pub use table::{MAX_DENSITY, MAX_ZOOM, SETTINGS, Settings};
 
 /// One row of the table. Values travel as text, so flags, the file and the panel share one parser.
 pub struct Setting {
-    /// The flag and the file key, in any spelling: see [`Setting::name`].
+    /// The name of the field in [`Settings`]. The flag and the file's key come from it: see
+    /// [`Setting::name`].
     pub field: &'static str,
     help: &'static str,
     pub group: Group,
     pub kind: Kind,
     pub label: Label,
+    /// Returns the setting's value as text, in its standard spelling.
     pub get: fn(&Settings) -> String,
+    /// Parses text into the field. It does not check limits: [`Setting::parse`] does.
     set: fn(&mut Settings, &str) -> Result<()>,
 }
 
@@ -55,7 +58,7 @@ pub enum Group {
 }
 
 impl Group {
-    /// Whether choosing any look replaces all of these settings.
+    /// Whether the group is part of the rain's appearance, all of which is replaced when a look is chosen.
     pub fn is_look(self) -> bool {
         !matches!(self, Self::Content | Self::Title | Self::Picture | Self::System)
     }
@@ -71,7 +74,8 @@ impl Setting {
         &SETTINGS[0]
     }
 
-    /// For a name that the code itself gives, spelled as its field is.
+    /// The setting with exactly this field name. It panics if there is none, so use [`Self::find`] for a name
+    /// that a user typed.
     pub fn named(field: &'static str) -> &'static Self {
         SETTINGS.iter().find(|setting| setting.field == field).expect("the table has it")
     }
@@ -85,6 +89,7 @@ impl Setting {
         })
     }
 
+    /// The name that users see, with `-` between words.
     pub fn name(&self) -> String {
         self.field.replace('_', "-")
     }
@@ -97,7 +102,7 @@ impl Setting {
         (self.get)(&Settings::default())
     }
 
-    /// Gives it its default in `settings`.
+    /// Gives this setting its default value in `settings`.
     pub fn reset(&self, settings: &mut Settings) {
         (self.set)(settings, &self.default_value()).expect("a default reads back");
     }

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{SETTINGS, Setting, Settings};
 
+/// Maps a setting's field name to its value, as text in the standard spelling.
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "BTreeMap<String, String>")]
 pub struct Overrides(BTreeMap<String, String>);
 
 impl Overrides {
-    /// The values in `settings` of the settings that are `wanted`.
+    /// Copies from `settings` the value of each setting for which `wanted` is true.
     pub fn taken_from(settings: &Settings, wanted: impl Fn(&Setting) -> bool) -> Self {
         let wanted = SETTINGS.iter().filter(|setting| wanted(setting));
         Self(wanted.map(|setting| (setting.field.into(), (setting.get)(settings))).collect())
@@ -31,7 +32,7 @@ impl Overrides {
         self.get(setting).is_some()
     }
 
-    /// In the order of the table.
+    /// Each setting that has a value here, and that value, in the order of the table.
     pub fn iter(&self) -> impl Iterator<Item = (&'static Setting, &str)> {
         SETTINGS.iter().filter_map(|setting| Some((setting, self.get(setting)?)))
     }
@@ -42,6 +43,7 @@ impl Overrides {
         }
     }
 
+    /// Adds the values of `stronger`, which replace any that are here for the same settings.
     pub fn extend(&mut self, stronger: &Self) {
         self.0.extend(stronger.0.clone());
     }

@@ -6,7 +6,7 @@ use bevy::color::{ColorToPacked, Hsva, Luminance, Mix, Srgba};
 
 use super::{palette::Palette, spelling::did_you_mean};
 
-/// In the order of the C key. These names win over CSS's.
+/// The named colors, in the order that the C key steps through them. These names win over the CSS names.
 const SCHEMES: [(&str, Solid); 4] = [
     ("green", Solid([0, 255, 100])),
     ("blue", Solid([0, 100, 255])),
@@ -14,22 +14,25 @@ const SCHEMES: [(&str, Solid); 4] = [
     ("amber", Solid([255, 191, 0])),
 ];
 
+/// A color counts as light above this relative luminance, from 0 to 1.
+const LIGHT_LUMINANCE: f32 = 0.4;
+
 /// One color that never changes, in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solid(pub [u8; 3]);
 
-/// One color at a time.
+/// A single color, which is either fixed or changes over time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Paint {
     Fixed(Solid),
-    /// Passes through the schemes in turn.
+    /// Blends through the schemes, one after another.
     Cycle,
 }
 
 impl Solid {
-    /// On such a background the rain is ink instead of light.
+    /// Whether the color is light. On a light background, the rain is drawn as ink instead of light.
     pub fn is_light(self) -> bool {
-        Srgba::from(self).luminance() > 0.4
+        Srgba::from(self).luminance() > LIGHT_LUMINANCE
     }
 
     pub const BLACK: Self = Self([0; 3]);
@@ -43,6 +46,7 @@ impl Paint {
         Self::Fixed(Solid([red, green, blue]))
     }
 
+    /// The next scheme, or the cycle after the last scheme. Any other paint goes back to green.
     pub(super) fn next_scheme(self) -> Self {
         match SCHEMES.iter().position(|&(_, scheme)| Self::Fixed(scheme) == self) {
             Some(index) => SCHEMES.get(index + 1).map_or(Self::Cycle, |&(_, next)| Self::Fixed(next)),
@@ -50,17 +54,19 @@ impl Paint {
         }
     }
 
-    /// The color at `phase`, from 0 to 1, of the cycle.
+    /// The color when the color cycle is at `phase`, from 0 to 1.
     pub fn at(self, phase: f32) -> Srgba {
         match self {
             Self::Fixed(color) => color.into(),
             Self::Cycle => {
-                let along = phase * SCHEMES.len() as f32;
-                let stop = |ahead: usize| {
-                    Hsva::from(Srgba::from(SCHEMES[(along as usize + ahead) % SCHEMES.len()].1))
+                let position = phase * SCHEMES.len() as f32;
+                let scheme = |index: usize| {
+                    let (_, color) = SCHEMES[index % SCHEMES.len()];
+                    Hsva::from(Srgba::from(color))
                 };
-                // Turning the hue keeps it vivid, where mixing RGB would pass through mud.
-                stop(0).mix(&stop(1), along.fract()).into()
+                let index = position as usize;
+                // Mixing in HSV keeps the color vivid. Mixing in RGB would pass through dull colors.
+                scheme(index).mix(&scheme(index + 1), position.fract()).into()
             }
         }
     }
@@ -127,7 +133,7 @@ impl fmt::Display for Paint {
     }
 }
 
-/// A color, or else the rain's.
+/// A color, or `None` for the rain's color.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tint(pub Option<Paint>);
 

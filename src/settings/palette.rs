@@ -8,7 +8,7 @@ use super::paint::{Paint, Solid};
 
 pub const MAX_COLORS: usize = 8;
 
-/// Once round the hues. Blue and violet are lightened, so that they show on black.
+/// One full circle of hues, in sRGB. Blue and violet are lightened, so that they show on black.
 const RAINBOW: [[u8; 3]; 7] =
     [[255, 30, 40], [255, 140, 0], [255, 240, 0], [0, 255, 70], [0, 230, 255], [40, 90, 255], [225, 40, 255]];
 
@@ -26,12 +26,12 @@ impl Palette {
         Self::List(colors.iter().copied().map(Solid).collect())
     }
 
-    /// What the C key goes to.
+    /// The color that the C key changes to from this palette.
     pub fn next_scheme(&self) -> Paint {
         if let Self::One(paint) = self { paint.next_scheme() } else { Paint::GREEN }
     }
 
-    /// Its colors at `phase`, from 0 to 1, of the color cycle. There is at least one.
+    /// The palette's colors, at least one, when the color cycle is at `phase`, from 0 to 1.
     pub fn at(&self, phase: f32) -> Vec<Srgba> {
         match self {
             Self::One(paint) => vec![paint.at(phase)],
@@ -46,9 +46,13 @@ impl FromStr for Palette {
 
     fn from_str(text: &str) -> Result<Self, String> {
         // A comma within `rgb(...)` does not separate colors.
-        let mut depth = 0;
-        let is_separator = |character| {
-            depth += i32::from(character == '(') - i32::from(character == ')');
+        let mut depth = 0_i32;
+        let is_separator = |character: char| {
+            match character {
+                '(' => depth += 1,
+                ')' => depth -= 1,
+                _ => {}
+            }
             character == ',' && depth == 0
         };
         let words: Vec<&str> = text.trim().split_terminator(is_separator).map(str::trim).collect();
@@ -61,7 +65,7 @@ impl FromStr for Palette {
             _ if words.len() > MAX_COLORS => {
                 Err(format!("{} colors is over the limit of {MAX_COLORS}", words.len()))
             }
-            // Each of these would pass for hex.
+            // In "255,128,100", each number would otherwise be read as a hex color.
             _ if words.iter().all(|word| word.parse::<u8>().is_ok()) => {
                 Err(format!("write rgb({}) for one color, or put a # before each hex one", words.join(", ")))
             }

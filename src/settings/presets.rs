@@ -10,7 +10,7 @@ use super::{
 };
 
 impl Preset {
-    /// What it changes from the defaults.
+    /// The preset's values that differ from the defaults.
     pub fn values(self) -> Overrides {
         let settings = match self {
             Self::Classic => Settings::default(),
@@ -31,7 +31,7 @@ impl Preset {
     }
 }
 
-fn one(red: u8, green: u8, blue: u8) -> Palette {
+fn one_color(red: u8, green: u8, blue: u8) -> Palette {
     Palette::One(Paint::rgb(red, green, blue))
 }
 
@@ -80,7 +80,7 @@ fn crt() -> Settings {
         density: 4,
         zoom: 2.4,
         glyph_size: 1.7,
-        color: one(255, 176, 0),
+        color: one_color(255, 176, 0),
         head_color: Paint::rgb(255, 244, 205),
         bleach: 10.0,
         glow: 170.0,
@@ -120,7 +120,7 @@ fn calm() -> Settings {
         mutation: 0.0,
         glyph_size: 1.7,
         glyphs: GlyphSet::named("katakana"),
-        color: one(175, 160, 255),
+        color: one_color(175, 160, 255),
         head_color: Paint::rgb(235, 230, 255),
         background: Solid([7, 7, 22]),
         brightness: 90.0,
@@ -175,9 +175,9 @@ fn operator() -> Settings {
         fade: 0.3,
         mutation: 0.6,
         glyph_size: 0.75,
-        // So crowded a grid would burn in if it kept quite still.
+        // A grid this crowded would burn into the screen if it never moved.
         wander: 8.0,
-        color: one(40, 245, 135),
+        color: one_color(40, 245, 135),
         head_color: Paint::rgb(215, 255, 235),
         glow: 60.0,
         ..Settings::default()
@@ -215,7 +215,7 @@ fn paper() -> Settings {
         trail: 14,
         glyph_size: 1.5,
         nearness: 10.0,
-        color: one(24, 30, 46),
+        color: one_color(24, 30, 46),
         head_color: Paint::rgb(205, 40, 28),
         background: Solid([244, 239, 227]),
         glow: 40.0,

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::frame_rate::FrameRate;
 
-/// Round numbers that are about evenly spaced in ratio.
+/// The notches from one power of ten to the next: round numbers that are about evenly spaced in ratio.
 const DECADE: [f32; 10] = [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0];
 
 #[derive(Clone, Copy)]
@@ -27,18 +27,19 @@ pub enum Unit {
     PerSecond,
 }
 
-/// How the notches of the panel's slider lie.
+/// How the notches of the panel's slider are spaced.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spacing {
-    /// On the whole numbers, and no other value is allowed.
+    /// A notch at each whole number. No other value is allowed.
     Whole,
+    /// Notches that are this far apart.
     Every(f32),
-    /// In even ratios, from a power of ten.
+    /// Notches in about even ratios. The minimum must be a power of ten.
     Ratios,
 }
 
 impl Unit {
-    /// Stands for the value in `--help`.
+    /// The word that stands for the value in `--help`.
     pub fn placeholder(self) -> &'static str {
         match self {
             Self::FramesPerSecond => "N",
@@ -52,7 +53,8 @@ impl Unit {
         }
     }
 
-    /// A number, with or without this unit's symbol. A frame rate may be a ratio.
+    /// Parses a number, with or without this unit's symbol. A frame rate may be a ratio, such as
+    /// `30000/1001`.
     fn read(self, text: &str) -> Option<f32> {
         let text = text.trim().to_lowercase().replace('×', "x");
         let number = |digits: &str| digits.trim().parse::<f32>().ok();
@@ -64,7 +66,7 @@ impl Unit {
         }
     }
 
-    /// Follows a number in the panel.
+    /// The text that follows a number in the panel.
     pub(super) fn suffix(self) -> &'static str {
         match self {
             Self::FramesPerSecond => " a second",
@@ -74,6 +76,7 @@ impl Unit {
         }
     }
 
+    /// The symbol that a user may type after a number.
     fn symbol(self) -> &'static str {
         match self {
             Self::Percent => "%",
@@ -87,13 +90,14 @@ impl Unit {
 }
 
 impl Range {
-    /// The values that a slider stops at, rising.
+    /// The values that a slider stops at, in rising order and rounded to two decimal places.
     pub fn notches(self) -> Vec<f32> {
         let notch = |index: usize| match self.spacing {
             Spacing::Whole => self.min + index as f32,
             Spacing::Every(step) => self.min + index as f32 * step,
             Spacing::Ratios => {
-                self.min * 10f32.powi((index / DECADE.len()) as i32) * DECADE[index % DECADE.len()]
+                let power_of_ten = 10f32.powi((index / DECADE.len()) as i32);
+                self.min * power_of_ten * DECADE[index % DECADE.len()]
             }
         };
         (0..)
@@ -102,20 +106,23 @@ impl Range {
             .collect()
     }
 
+    /// Parses a number, and fails unless the range allows it.
     pub(super) fn check(self, text: &str) -> Result<f32> {
         let Self { min, max, .. } = self;
         let number = (self.unit.read(text))
             .filter(|number| !number.is_nan())
             .with_context(|| format!("{text:?} is not a number; use one from {min} to {max}"))?;
         let is_whole = self.spacing == Spacing::Whole;
-        let nearest = if is_whole { number.round() } else { number }.clamp(min, max);
+        let rounded = if is_whole { number.round() } else { number };
+        let nearest = rounded.clamp(min, max);
         let wanted = if is_whole { "whole number" } else { "number" };
         ensure!(number == nearest, "{text} is not a {wanted} from {min} to {max}; the nearest is {nearest}");
         if self.unit == Unit::FramesPerSecond && number > 0.0 {
             ensure!(number >= 1.0, "{text} is under one frame a second; the nearest is 1");
+            // Gives each rate one spelling, so that 23.98 becomes 23.976.
             return Ok(FrameRate::new(number.into()).to_string().parse()?);
         }
-        // Minus zero would not read back as a whole number.
+        // Adding zero turns -0 into 0, since "-0" does not parse as a `u32`.
         Ok(number + 0.0)
     }
 }

@@ -1,7 +1,13 @@
-//! The many ways in which people type the same thing.
+//! Accepts the many ways in which people type the same thing, and suggests a word for a misspelled one.
 
 use unicode_normalization::UnicodeNormalization;
 
+/// How alike two words must be, from 0 to 1, for one to be suggested for the other.
+const MIN_LIKENESS: f64 = 0.6;
+/// Only this many characters of a misspelled word are compared.
+const MAX_COMPARED_CHARS: usize = 40;
+
+/// Parses a word for on or off.
 pub fn switch_word(text: &str) -> Option<bool> {
     match text.trim().to_lowercase().as_str() {
         "true" | "on" | "yes" | "1" => Some(true),
@@ -10,7 +16,7 @@ pub fn switch_word(text: &str) -> Option<bool> {
     }
 }
 
-/// A name in small letters, with one `-` between its words.
+/// `text` in lower case, with one `-` between its words.
 pub(super) fn standard_word(text: &str) -> String {
     let text = text.to_lowercase().replace('_', " ");
     text.split_whitespace().collect::<Vec<_>>().join("-").nfc().collect()
@@ -20,29 +26,38 @@ pub(super) fn standard_word(text: &str) -> String {
 pub(super) fn compose(text: &str) -> String {
     let mut joined = String::new();
     for character in text.nfc() {
-        let voiced = (joined.chars().last())
-            .filter(|_| matches!(character, 'ﾞ' | 'ﾟ'))
-            .map(|base| [base, character].into_iter().nfkc().collect::<String>())
-            .filter(|voiced| voiced.chars().count() == 1);
-        match voiced {
-            Some(voiced) => {
+        // NFC leaves the half-width voicing marks apart. NFKC joins them, but would change other characters.
+        if matches!(character, 'ﾞ' | 'ﾟ')
+            && let Some(base) = joined.chars().last()
+        {
+            let voiced: String = [base, character].into_iter().nfkc().collect();
+            if voiced.chars().count() == 1 {
                 joined.pop();
                 joined += &voiced;
+                continue;
             }
-            None => joined.push(character),
         }
+        joined.push(character);
     }
     joined
 }
 
-/// The end of an error message: the candidate that `text` is likely a slip for, if any is.
+/// The end of an error message, which suggests the candidate that is most like `text`. It is empty if no
+/// candidate is close.
 pub fn did_you_mean<'a>(text: &str, candidates: impl Iterator<Item = &'a str>) -> String {
-    let start: String = text.to_lowercase().chars().take(40).collect();
-    candidates
-        .map(|candidate| {
-            (strsim::normalized_damerau_levenshtein(&start, &candidate.to_lowercase()), candidate)
-        })
-        .filter(|&(likeness, candidate)| likeness >= 0.6 || (start.len() > 2 && candidate.contains(&start)))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or(String::new(), |(_, meant)| format!("; did you mean \"{}\"?", meant.replace('_', "-")))
+    let typed: String = text.to_lowercase().chars().take(MAX_COMPARED_CHARS).collect();
+    let mut meant: Option<&str> = None;
+    let mut best_likeness = 0.0;
+    for candidate in candidates {
+        let likeness = strsim::normalized_damerau_levenshtein(&typed, &candidate.to_lowercase());
+        let is_close = likeness >= MIN_LIKENESS || (typed.len() > 2 && candidate.contains(&typed));
+        if is_close && likeness >= best_likeness {
+            meant = Some(candidate);
+            best_likeness = likeness;
+        }
+    }
+    match meant {
+        Some(meant) => format!("; did you mean \"{}\"?", meant.replace('_', "-")),
+        None => String::new(),
+    }
 }

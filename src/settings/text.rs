@@ -20,16 +20,25 @@ pub fn has_placeholder(text: &str) -> bool {
     PLACEHOLDERS.iter().any(|name| text.contains(name))
 }
 
-/// A warning about the first word in braces that is no placeholder.
+/// A warning about the first word in braces that is not a placeholder, if there is one.
 pub fn placeholder_slip(text: &str) -> Option<String> {
-    let in_braces = text.split('{').skip(1).filter_map(|rest| rest.split_once('}')).map(|(inside, _)| inside);
-    let is_word = |inside: &&str| inside.trim().starts_with(char::is_alphabetic) && !inside.contains('\n');
-    let slip =
-        in_braces.filter(is_word).map(|word| format!("{{{word}}}")).find(|word| !has_placeholder(word))?;
-    Some(format!("{slip} is shown as it is, since the placeholders are {}", PLACEHOLDERS.join(", ")))
+    for after_brace in text.split('{').skip(1) {
+        let Some((word, _)) = after_brace.split_once('}') else { continue };
+        let is_word = word.trim().starts_with(char::is_alphabetic) && !word.contains('\n');
+        if !is_word {
+            continue;
+        }
+        let slip = format!("{{{word}}}");
+        if !has_placeholder(&slip) {
+            let placeholders = PLACEHOLDERS.join(", ");
+            return Some(format!("{slip} is shown as it is, since the placeholders are {placeholders}"));
+        }
+    }
+    None
 }
 
-/// The lines that have any words, with no terminal color codes or other controls, and single spaces.
+/// The lines of `text` that are not blank, without terminal color codes or other control characters, and
+/// with one space between words.
 pub fn plain_lines(text: &str) -> Vec<String> {
     without_controls(text)
         .lines()
@@ -39,11 +48,12 @@ pub fn plain_lines(text: &str) -> Vec<String> {
 }
 
 fn without_controls(text: &str) -> String {
-    compose(&anstream::adapter::strip_str(text).to_string())
-        .replace(|c: char| c.is_control() && !c.is_whitespace(), "")
+    let without_escapes = anstream::adapter::strip_str(text).to_string();
+    compose(&without_escapes).replace(|c: char| c.is_control() && !c.is_whitespace(), "")
 }
 
-fn lower_placeholders(mut text: String) -> String {
+/// Puts placeholders in lower case, so that `{Clock}` works too.
+fn lowercase_placeholders(mut text: String) -> String {
     let lower = text.to_ascii_lowercase();
     for (start, name) in PLACEHOLDERS.iter().flat_map(|name| lower.match_indices(name)) {
         text.replace_range(start..start + name.len(), name);
@@ -51,16 +61,18 @@ fn lower_placeholders(mut text: String) -> String {
     text
 }
 
+/// Cleans a message and checks its length. A typed `\n` starts a new line.
 pub(super) fn tidy_message(text: &str) -> Result<String> {
     let message = plain_lines(&text.replace("\\n", "\n")).join("\n");
     let length = message.chars().count();
     ensure!(length <= MAX_MESSAGE_CHARS, "{length} characters is over the limit of {MAX_MESSAGE_CHARS}");
-    Ok(lower_placeholders(message))
+    Ok(lowercase_placeholders(message))
 }
 
-/// Like a message, except that text art keeps its spaces. They do not count towards the limit.
+/// Like [`tidy_message`], except that text art keeps its spacing. The extra spaces do not count towards the
+/// limit.
 pub(super) fn tidy_title(text: &str) -> Result<String> {
     let plain = tidy_message(text)?;
     let art = text_art::tidy(&without_controls(&text.replace("\\n", "\n")));
-    Ok(art.map_or(plain, lower_placeholders))
+    Ok(art.map_or(plain, lowercase_placeholders))
 }
