@@ -1,4 +1,4 @@
-//! One texture's worth of tiles: a blank, then the rain's glyphs, then every letter that has been spelled.
+//! One texture's worth of tiles: a blank, then the rain's glyphs, then the letters that text has needed.
 
 use std::{
     collections::HashMap,
@@ -14,7 +14,7 @@ pub use super::distance_field::{TILE, Tile};
 use super::{distance_field, outline};
 
 pub const BLANK_TILE: u16 = 0;
-/// Past this many, letters are forgotten. The texture is then 5376 pixels a side.
+/// Past this many tiles, the letters are dropped. The texture is then 5376 pixels a side.
 pub(super) const MAX_TILES: usize = 3000;
 
 /// The most that a falling glyph's ink may cover, in cells.
@@ -22,21 +22,32 @@ const INK_WIDTH: f64 = 0.68;
 const INK_HEIGHT: f64 = 0.98;
 /// The height above the baseline, in ems, that goes in the middle of a cell or a line.
 pub(super) const MIDLINE: f64 = 0.36;
-/// An em's height in cells, which leaves a little air between glyphs.
-const EM: f64 = 0.92;
+/// An em's height in cells, which leaves a small gap between glyphs.
+const CELLS_PER_EM: f64 = 0.92;
+/// The most that a full-width falling glyph is enlarged to fill its cell.
+const MAX_ENLARGEMENT: f64 = 1.1;
+/// The smallest cell for a letter, in ems. A small glyph is not enlarged much, so that all halos look alike.
+const MIN_LETTER_SIZE: f64 = 0.8;
 
 #[derive(Clone)]
 pub struct Atlas {
     pub tiles: Vec<Tile>,
-    /// The rain's glyphs are tiles 1 to this.
+    /// The rain's glyphs are tiles `1..=rain_tiles`.
     pub rain_tiles: u16,
-    /// Changes when text that was set earlier may point at the wrong tiles. No two atlases share one.
+    /// Changes when text typeset earlier may point at the wrong tiles. No two atlases share an edition.
     pub edition: u64,
     letters: HashMap<GlyphKey, Option<Letter>>,
 }
 
-/// The font, the glyph and the weight.
-type GlyphKey = (u64, u32, u32, Vec<i16>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct GlyphKey {
+    font_data_id: u64,
+    /// Which font, in a file that holds several.
+    font_index: u32,
+    glyph: u32,
+    /// A variable font's coordinates, which choose its weight.
+    coords: Vec<i16>,
+}
 
 /// A tile, placed in ems.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,37 +67,48 @@ impl Atlas {
         atlas
     }
 
-    /// Fits a glyph into a falling cell. Call this before any letter is added.
+    /// Adds a falling glyph, fitted to its cell, and returns its tile. Call this before any letter is added.
     pub(super) fn add_rain(&mut self, run: &Run<()>, glyph: u32, widening: f64) -> Option<u16> {
-        let path = Affine::translate((0.0, EM * MIDLINE)) * Affine::scale(EM) * outline_of(run, glyph)?;
+        let path = Affine::translate((0.0, CELLS_PER_EM * MIDLINE))
+            * Affine::scale(CELLS_PER_EM)
+            * outline_of(run, glyph)?;
         let ink = path.bounding_box();
-        let (to_width, to_height) = (INK_WIDTH / ink.width(), INK_HEIGHT / ink.height());
+        let scale_to_fit_width = INK_WIDTH / ink.width();
+        let scale_to_fit_height = INK_HEIGHT / ink.height();
         // Only a half-width glyph may change its proportions.
-        let (across, down) = match widening > 1.0 {
-            true => (to_width.min(widening), to_height.min(1.0)),
-            false => (to_width.min(to_height).min(1.1), to_width.min(to_height).min(1.1)),
+        let (scale_x, scale_y) = if widening > 1.0 {
+            (scale_to_fit_width.min(widening), scale_to_fit_height.min(1.0))
+        } else {
+            let scale = scale_to_fit_width.min(scale_to_fit_height).min(MAX_ENLARGEMENT);
+            (scale, scale)
         };
-        let overhang =
-            (ink.y0 * down + INK_HEIGHT / 2.0).min(0.0) + (ink.y1 * down - INK_HEIGHT / 2.0).max(0.0);
-        self.rain_tiles =
-            self.add(&(Affine::new([across, 0.0, 0.0, down, -ink.center().x * across, -overhang]) * path));
+        // A glyph that would stick out above or below is moved back into its cell.
+        let overhang_above = (ink.y0 * scale_y + INK_HEIGHT / 2.0).min(0.0);
+        let overhang_below = (ink.y1 * scale_y - INK_HEIGHT / 2.0).max(0.0);
+        let overhang = overhang_above + overhang_below;
+        let to_cell = Affine::new([scale_x, 0.0, 0.0, scale_y, -ink.center().x * scale_x, -overhang]);
+        self.rain_tiles = self.add(&(to_cell * path));
         Some(self.rain_tiles)
     }
 
-    /// A glyph at its own proportions, placed from its origin.
+    /// The letter for a glyph of text, placed relative to the glyph's origin. Adds its tile on first use.
     pub(super) fn letter(&mut self, run: &Run<()>, glyph: u32, widening: f64) -> Option<Letter> {
         let FontData { data, index } = run.font();
-        let key = (data.id(), *index, glyph, run.normalized_coords().to_vec());
+        let key = GlyphKey {
+            font_data_id: data.id(),
+            font_index: *index,
+            glyph,
+            coords: run.normalized_coords().to_vec(),
+        };
         if let Some(&known) = self.letters.get(&key) {
             return known;
         }
         let letter = outline_of(run, glyph).map(|path| {
             let path = Affine::scale_non_uniform(widening, 1.0) * path;
             let ink = path.bounding_box();
-            // A small glyph is not enlarged much, so that all have halos alike.
-            let size = (ink.width().max(ink.height()) / INK_HEIGHT).max(0.8);
-            let tile =
-                self.add(&(Affine::scale(1.0 / size) * Affine::translate(-ink.center().to_vec2()) * path));
+            let size = (ink.width().max(ink.height()) / INK_HEIGHT).max(MIN_LETTER_SIZE);
+            let to_cell = Affine::scale(1.0 / size) * Affine::translate(-ink.center().to_vec2());
+            let tile = self.add(&(to_cell * path));
             Letter {
                 tile,
                 centre: Vec2::new(ink.center().x as f32, ink.center().y as f32),
@@ -94,7 +116,8 @@ impl Atlas {
                 ink_width: ink.width() as f32,
             }
         });
-        *self.letters.entry(key).or_insert(letter)
+        self.letters.insert(key, letter);
+        letter
     }
 
     pub(super) fn forget_letters(&mut self) {
@@ -115,9 +138,6 @@ impl Atlas {
 }
 
 fn outline_of(run: &Run<()>, glyph: u32) -> Option<BezPath> {
-    outline::of(
-        &FontRef::from_index(run.font().data.data(), run.font().index).ok()?,
-        glyph.into(),
-        run.normalized_coords(),
-    )
+    let font = FontRef::from_index(run.font().data.data(), run.font().index).ok()?;
+    outline::of(&font, glyph.into(), run.normalized_coords())
 }

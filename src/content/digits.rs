@@ -1,7 +1,7 @@
-//! Keeps a ticking line still in a font whose digits differ in width.
+//! Keeps a line that tells the time from shifting, in a font whose digits differ in width.
 //!
-//! The line is laid out with the widest digit in every digit's place, so it is the same at each tick.
-//! The true digits are then drawn in those places.
+//! The line is laid out with the widest digit as a stand-in for every digit, so the layout is the same at each
+//! tick. The true digits are then drawn in the stand-ins' places.
 
 use std::collections::HashMap;
 
@@ -10,22 +10,24 @@ use skrifa::{FontRef, MetadataProvider};
 
 use super::fonts::Fonts;
 
-/// The true digits, by where their stand-ins start in the shaped text.
+/// The true digits, keyed by the byte offsets of their stand-ins in the shaped text.
 #[derive(Default)]
 pub(super) struct EvenDigits(HashMap<usize, char>);
 
 impl EvenDigits {
-    /// `None` if the font's digits are of one width anyway.
-    pub fn shape(text: &str, uses_own: bool, fonts: &mut Fonts) -> Option<(Layout<()>, Self)> {
-        let width_of = |digit: char| (fonts.shape(&digit.to_string().repeat(2), uses_own).width(), digit);
+    /// Shapes `text` with stand-ins. Returns `None` if the font's digits all have the same width anyway.
+    pub fn shape(text: &str, uses_user_font: bool, fonts: &mut Fonts) -> Option<(Layout<()>, Self)> {
+        let width_of =
+            |digit: char| (fonts.shape(&digit.to_string().repeat(2), uses_user_font).width(), digit);
         let mut widths: Vec<(f32, char)> = ('0'..='9').map(width_of).collect();
-        widths.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (&(least, _), &(most, widest)) = widths.first().zip(widths.last())?;
-        if least == most {
+        widths.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let &(min_width, _) = widths.first()?;
+        let &(max_width, widest) = widths.last()?;
+        if min_width == max_width {
             return None;
         }
         let stand_ins: String = text.chars().map(|c| if c.is_ascii_digit() { widest } else { c }).collect();
-        let layout = fonts.shape(&stand_ins, uses_own);
+        let layout = fonts.shape(&stand_ins, uses_user_font);
 
         let mut starts = Vec::new();
         for line in layout.lines() {

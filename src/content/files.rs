@@ -26,7 +26,7 @@ pub trait Files: Send + Sync {
     }
 }
 
-/// Files that an app has handed over, by name.
+/// Files that the host app has supplied as bytes, by name.
 #[derive(Clone, Default)]
 pub struct HandedFiles(HashMap<String, Arc<[u8]>>);
 

@@ -8,7 +8,7 @@ use crate::settings::spelling::did_you_mean;
 pub(super) const BITMAP_ADVICE: &str =
     "it is a bitmap font, which cannot be scaled; use a .ttf or an .otf that has outlines";
 
-/// How the files of fonts that cannot be used begin, and what to say of each.
+/// The first bytes of each font format that cannot be used, and the message for it.
 const UNUSABLE_FORMATS: [(&[u8], &str); 9] = [
     (b"wOF2", "it is WOFF2, which is packed for the web; use its .ttf or .otf"),
     (b"wOFF", "it is WOFF, which is packed for the web; use its .ttf or .otf"),
@@ -23,6 +23,7 @@ const UNUSABLE_FORMATS: [(&[u8], &str); 9] = [
     (b"PK\x03\x04", "it is a zip; unpack it, and use the .ttf or .otf"),
 ];
 
+/// A word comes before any shorter word that it contains, since the first match wins.
 const WEIGHTS: [(&str, f32); 16] = [
     ("thin", 100.0),
     ("extralight", 200.0),
@@ -57,11 +58,16 @@ impl Default for Face {
 }
 
 impl Face {
-    /// From words such as "Extra Bold Italic", if they are all about style.
+    /// Parses words such as "Extra Bold Italic". Returns `None` if any word does not describe a style.
     fn described_by(words: &str) -> Option<Self> {
-        let (mut face, mut rest) = (Self::default(), words.to_lowercase().replace([' ', '-'], ""));
-        let mut take =
-            |word: &str| rest.find(word).map(|at| rest.replace_range(at..at + word.len(), "")).is_some();
+        let mut face = Self::default();
+        let mut rest = words.to_lowercase().replace([' ', '-'], "");
+        // Removes `word` from `rest`, and returns whether it was there.
+        let mut take = |word: &str| {
+            let Some(at) = rest.find(word) else { return false };
+            rest.replace_range(at..at + word.len(), "");
+            true
+        };
         if take("italic") || take("oblique") {
             face.style = FontStyle::Italic;
         }
@@ -82,7 +88,8 @@ pub(super) fn refuse_unusable_format(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Returns the family's own name. The longest name wins, since "Arial Black" may be a family itself.
+/// Splits `name` into an installed family, as the system spells it, and a style. The longest family name wins,
+/// since "Arial Black" may be a family itself.
 pub(super) fn find_installed(name: &str, collection: &mut Collection) -> Result<(String, Face)> {
     let ends = name.rmatch_indices([' ', '-']).map(|(at, _)| at);
     let found = [name.len()].into_iter().chain(ends).find_map(|end| {

@@ -19,10 +19,11 @@ use super::{
 /// A subset of BIZ UDGothic Bold, made by `tools/make-font.py`.
 pub const BUILT_IN: &[u8] = include_bytes!("../../assets/fonts/RainCode-Bold.ttf");
 const MAX_FONT_BYTES: u64 = 64 << 20;
-/// The names that the built-in font and a font file go by here.
+/// The family names under which the built-in font and the user's font file are registered.
 const BUILT_IN_FAMILY: &str = "matrix-rain built-in";
 const FILE_FAMILY: &str = "matrix-rain file";
-/// The built-in font has a half-width drawing of each of these, at a private code point this much higher.
+/// The built-in font has a half-width drawing of each of these katakana, at a private code point that is
+/// `ONE_CELL_OFFSET` higher.
 const KATAKANA: std::ops::RangeInclusive<char> = 'ァ'..='ヺ';
 const ONE_CELL_OFFSET: u32 = 0x10_0000;
 /// Text is laid out at this size, since parley rounds some measures to whole units.
@@ -33,13 +34,13 @@ pub struct Fonts {
     context: FontContext,
     layouts: LayoutContext<()>,
     /// The family that the `font` setting names.
-    own: Option<String>,
+    user_family: Option<String>,
     face: Face,
     built_in: Blob<u8>,
     /// The system's fonts may be used, and have not been loaded yet.
     may_load_installed: bool,
     /// Families that were found for characters which the system's usual fallbacks lack.
-    found: Vec<String>,
+    extra_fallbacks: Vec<String>,
     /// Characters that no font can draw.
     pub missing: BTreeSet<char>,
 }
@@ -50,11 +51,11 @@ impl Fonts {
         let mut fonts = Self {
             context: FontContext { collection, source_cache: Default::default() },
             layouts: LayoutContext::new(),
-            own: None,
+            user_family: None,
             face: Face::default(),
             built_in: Blob::new(Arc::new(BUILT_IN)),
             may_load_installed: files.has_installed_fonts(),
-            found: Vec::new(),
+            extra_fallbacks: Vec::new(),
             missing: BTreeSet::new(),
         };
         fonts.register(fonts.built_in.clone(), BUILT_IN_FAMILY);
@@ -80,16 +81,25 @@ impl Fonts {
             ensure!(self.with_font(&family, has_bitmaps) != Some(true), BITMAP_ADVICE);
             anyhow::bail!("it is damaged, or has no glyph that can be drawn");
         }
-        self.own = Some(family);
+        self.user_family = Some(family);
         Ok(())
     }
 
-    /// What to shape for a character that falls. Katakana are half-width there, unless the user's font has them.
+    /// The character to shape in place of a falling `character`. Katakana fall in their half-width form,
+    /// unless the user's font has them.
     pub(super) fn one_cell_form(&mut self, character: char) -> char {
-        let is_built_in_katakana = KATAKANA.contains(&character)
-            && !self.own.clone().is_some_and(|own| self.can_draw(&own, character));
-        let form = char::from_u32(u32::from(character) + ONE_CELL_OFFSET);
-        form.filter(|&form| is_built_in_katakana && self.can_draw(BUILT_IN_FAMILY, form)).unwrap_or(character)
+        if !KATAKANA.contains(&character) {
+            return character;
+        }
+        if let Some(family) = self.user_family.clone()
+            && self.can_draw(&family, character)
+        {
+            return character;
+        }
+        match char::from_u32(u32::from(character) + ONE_CELL_OFFSET) {
+            Some(half_width) if self.can_draw(BUILT_IN_FAMILY, half_width) => half_width,
+            _ => character,
+        }
     }
 
     pub fn is_built_in(&self, font: &Blob<u8>) -> bool {
@@ -97,8 +107,9 @@ impl Fonts {
     }
 
     /// Every character of the user's font, or else of the built-in one.
-    pub fn own_characters(&mut self) -> BTreeSet<char> {
-        let family = self.own.clone().unwrap_or(BUILT_IN_FAMILY.into());
+    pub fn main_font_characters(&mut self) -> BTreeSet<char> {
+        let family = self.user_family.clone().unwrap_or(BUILT_IN_FAMILY.into());
+        // The built-in font's half-width katakana are at private code points, which are left out.
         let is_listed = |&code: &u32| family != BUILT_IN_FAMILY || code < ONE_CELL_OFFSET;
         let characters = |font: &FontRef| {
             font.charmap()
@@ -111,41 +122,53 @@ impl Fonts {
         self.with_font(&family, characters).unwrap_or_default()
     }
 
-    /// Shapes one line, leaving out what no font can draw. Unless `uses_own`, it ignores the user's font.
-    pub fn shape(&mut self, text: &str, uses_own: bool) -> Layout<()> {
-        let own = self.own.clone().filter(|_| uses_own);
-        let near: Vec<String> = own.iter().cloned().chain([BUILT_IN_FAMILY.into()]).collect();
-        let mut text: String = text.chars().filter_map(in_one_color).collect();
-        let foreign: BTreeSet<char> = text
-            .chars()
-            .filter(|&c| !c.is_whitespace() && !near.iter().any(|family| self.can_draw(family, c)))
-            .collect();
-        if foreign.is_empty() {
-            return self.lay_out(&text, near.into_iter().map(named).collect());
+    /// Shapes one line, leaving out the characters that no font can draw.
+    pub fn shape(&mut self, text: &str, uses_user_font: bool) -> Layout<()> {
+        let mut preferred: Vec<String> = Vec::new();
+        if uses_user_font && let Some(family) = &self.user_family {
+            preferred.push(family.clone());
         }
-
-        self.load_installed();
-        // A word looks wrong with one letter from another font, so such a line is all in the system's.
-        let mut stack: Vec<_> = near.into_iter().map(named).collect();
-        let place = if foreign.iter().any(|letter| letter.is_lowercase() || letter.is_uppercase()) {
-            stack.len() - 1
+        preferred.push(BUILT_IN_FAMILY.into());
+        let text: String = text.chars().filter_map(without_color).collect();
+        let lacking: BTreeSet<char> = text
+            .chars()
+            .filter(|&c| !c.is_whitespace() && !preferred.iter().any(|family| self.can_draw(family, c)))
+            .collect();
+        let stack = preferred.into_iter().map(named).collect();
+        if lacking.is_empty() {
+            self.lay_out(&text, stack)
         } else {
-            stack.len()
-        };
-        stack.insert(place, FontFamilyName::Generic(GenericFamily::SansSerif));
+            self.shape_with_installed(text, stack, &lacking)
+        }
+    }
+
+    /// Shapes a line with the help of installed fonts. `stack` ends with the built-in font, and `lacking`
+    /// holds the characters that no font in `stack` has.
+    fn shape_with_installed(
+        &mut self,
+        mut text: String,
+        mut stack: Vec<FontFamilyName<'static>>,
+        lacking: &BTreeSet<char>,
+    ) -> Layout<()> {
+        self.load_installed();
+        // A word looks wrong with one letter from another font. So if a letter is lacking, the system's font
+        // goes before the built-in one for the whole line.
+        let lacks_a_letter = lacking.iter().any(|letter| letter.is_lowercase() || letter.is_uppercase());
+        let position = if lacks_a_letter { stack.len() - 1 } else { stack.len() };
+        stack.insert(position, FontFamilyName::Generic(GenericFamily::SansSerif));
         text.retain(|character| !self.missing.contains(&character));
         let layout = self.lay_out(&text, stack.clone());
         let undrawn: Vec<char> =
-            undrawn_in(&layout, &text).into_iter().filter(|character| foreign.contains(character)).collect();
+            undrawn_in(&layout, &text).into_iter().filter(|character| lacking.contains(character)).collect();
         if undrawn.is_empty() {
             return layout;
         }
-        // A search opens every installed family, and they need not stay open.
-        let in_use = self.context.source_cache.clone();
+        // A search opens every installed family. Restoring the cache afterwards closes them again.
+        let cache_before_search = self.context.source_cache.clone();
         self.search_for(undrawn);
-        self.context.source_cache = in_use;
+        self.context.source_cache = cache_before_search;
         text.retain(|character| !self.missing.contains(&character));
-        stack.extend(self.found.iter().cloned().map(named));
+        stack.extend(self.extra_fallbacks.iter().cloned().map(named));
         self.lay_out(&text, stack)
     }
 
@@ -171,12 +194,13 @@ impl Fonts {
         Ok(FILE_FAMILY.into())
     }
 
+    /// Returns whether the data held any font.
     fn register(&mut self, font: Blob<u8>, family: &str) -> bool {
         let renamed = FontInfoOverride { family_name: Some(family), ..Default::default() };
         !self.context.collection.register_fonts(font, Some(renamed)).is_empty()
     }
 
-    /// This is slow, so it waits until some text needs it.
+    /// Loading the system's fonts is slow, so this is called only when some text needs them.
     fn load_installed(&mut self) {
         if self.may_load_installed {
             self.may_load_installed = false;
@@ -184,15 +208,19 @@ impl Fonts {
         }
     }
 
+    /// Searches every installed family for `characters`. Adds the families that have any of them to
+    /// `extra_fallbacks`, and the characters that no family has to `missing`.
     fn search_for(&mut self, mut characters: Vec<char>) {
         let mut families: Vec<String> = self.context.collection.family_names().map(String::from).collect();
-        families
-            .sort_by_cached_key(|name| (!self.found.contains(name), !name.contains("Sans"), name.clone()));
+        // Families that are already fallbacks come first, then sans-serif ones.
+        families.sort_by_cached_key(|name| {
+            (!self.extra_fallbacks.contains(name), !name.contains("Sans"), name.clone())
+        });
         for family in families {
-            let lacking = characters.len();
+            let count_before = characters.len();
             self.with_font(&family, |font| characters.retain(|&character| !can_draw(font, character)));
-            if characters.len() < lacking && !self.found.contains(&family) {
-                self.found.push(family);
+            if characters.len() < count_before && !self.extra_fallbacks.contains(&family) {
+                self.extra_fallbacks.push(family);
             }
             if characters.is_empty() {
                 break;
@@ -217,8 +245,9 @@ fn can_draw(font: &FontRef, character: char) -> bool {
     font.charmap().map(character).is_some_and(|glyph| outline::exists(font, glyph))
 }
 
-/// Leaves out what only asks for color or a keycap. A flag would be a blob, so it becomes its country's letters.
-fn in_one_color(character: char) -> Option<char> {
+/// Leaves out the characters that only select an emoji's style or add a keycap. A flag would be a blob in one
+/// color, so it becomes its country's letters.
+fn without_color(character: char) -> Option<char> {
     match character {
         '\u{fe0e}' | '\u{fe0f}' | '\u{20e3}' => None,
         '🇦'..='🇿' => char::from_u32(u32::from(character) - u32::from('🇦') + u32::from('A')),
@@ -239,10 +268,12 @@ fn undrawn_in(layout: &Layout<()>, text: &str) -> BTreeSet<char> {
             let is_drawn = |glyph: parley::Glyph| {
                 font.as_ref().is_some_and(|font| outline::exists(font, glyph.id.into()))
             };
-            let clusters = run.clusters().filter(|cluster| {
-                !cluster.glyphs().all(|glyph| is_drawn(glyph) || (glyph.id != 0 && glyph.advance == 0.0))
-            });
-            undrawn.extend(clusters.flat_map(|cluster| text[cluster.text_range()].chars()));
+            let takes_no_space = |glyph: parley::Glyph| glyph.id != 0 && glyph.advance == 0.0;
+            for cluster in run.clusters() {
+                if !cluster.glyphs().all(|glyph| is_drawn(glyph) || takes_no_space(glyph)) {
+                    undrawn.extend(text[cluster.text_range()].chars());
+                }
+            }
         }
     }
     undrawn

@@ -1,4 +1,4 @@
-//! Loads things of one kind, one at a time, so that memory is bounded however many are asked for.
+//! A lane loads one kind of content, one job at a time, so that memory is bounded however much is asked for.
 
 use std::sync::{
     Arc,
@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, TryRecvError};
 
 use crate::settings::Setting;
 
-/// Slow work, which may run on any thread and at any later time. Its result finds its own way back.
+/// Slow work, which may run on any thread and at any later time. It sends its result back to the loader.
 pub type LoadJob = Box<dyn FnOnce() + Send>;
 
 /// Tells a job that its result is no longer wanted, so that it may stop early.
@@ -20,9 +20,13 @@ impl Overtaken {
     pub fn is_set(&self) -> bool {
         self.0.load(Relaxed)
     }
+
+    fn set(&self) {
+        self.0.store(true, Relaxed);
+    }
 }
 
-/// Words for the user about one setting.
+/// A failure or a warning about one setting, worded for the user.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remark {
     pub setting: &'static Setting,
@@ -38,83 +42,92 @@ impl Remark {
 
 pub(super) struct Loaded<T> {
     pub value: T,
-    /// The value was made as if each of these settings had its default.
+    /// The settings that could not be used. `value` was made as if each had its default.
     pub failures: Vec<Remark>,
     pub warnings: Vec<Remark>,
 }
 
-struct Running<W, T> {
+/// A job that was handed out, and whose result has not been collected yet.
+struct JobInProgress<W, T> {
     wish: W,
     overtaken: Overtaken,
     result: Receiver<Loaded<T>>,
 }
 
-/// `W` says what is wished for, and `T` is what it loads as.
+/// A wish, and what was loaded for it.
+pub(super) struct FinishedJob<W, T> {
+    pub wish: W,
+    pub loaded: Loaded<T>,
+}
+
+/// `W` is the wish, which describes what to load, and `T` is the loaded value.
 pub(super) struct Lane<W, T> {
-    shown: Option<(W, Loaded<T>)>,
-    /// What is shown failed, and is to be tried again.
-    retries: bool,
-    ready: Vec<(W, Loaded<T>)>,
-    running: Option<Running<W, T>>,
+    shown: Option<FinishedJob<W, T>>,
+    /// Whether `shown` has a failure and should be loaded again.
+    should_retry: bool,
+    /// Results that are not shown yet.
+    ready: Vec<FinishedJob<W, T>>,
+    in_progress: Option<JobInProgress<W, T>>,
 }
 
 impl<W: Clone + PartialEq, T: Send + 'static> Lane<W, T> {
     pub fn new() -> Self {
-        Self { shown: None, retries: false, ready: Vec::new(), running: None }
+        Self { shown: None, should_retry: false, ready: Vec::new(), in_progress: None }
     }
 
-    pub fn shown(&self) -> Option<&(W, Loaded<T>)> {
+    pub fn shown(&self) -> Option<&FinishedJob<W, T>> {
         self.shown.as_ref()
     }
 
+    /// What was loaded for `wish`, whether it is ready or already shown.
     pub fn get(&self, wish: &W) -> Option<&Loaded<T>> {
-        self.ready
-            .iter()
-            .chain(&self.shown)
-            .find(|(loaded_for, _)| loaded_for == wish)
-            .map(|(_, loaded)| loaded)
+        let job = self.ready.iter().chain(&self.shown).find(|job| job.wish == *wish)?;
+        Some(&job.loaded)
     }
 
-    /// Makes this the one that is shown, if it is ready. Returns whether that is a change.
+    /// Shows the result for `wish`, if one is ready. Returns whether the shown result changed.
     pub fn show(&mut self, wish: &W) -> bool {
-        let Some(index) = self.ready.iter().position(|(loaded_for, _)| loaded_for == wish) else {
+        let Some(index) = self.ready.iter().position(|job| job.wish == *wish) else {
             return false;
         };
         self.shown = Some(self.ready.remove(index));
-        self.retries = false;
+        self.should_retry = false;
         true
     }
 
     pub fn retry_failure(&mut self) {
-        self.retries = self.shown.as_ref().is_some_and(|(_, loaded)| !loaded.failures.is_empty());
+        self.should_retry = self.shown.as_ref().is_some_and(|shown| !shown.loaded.failures.is_empty());
     }
 
+    /// Whether a result is waiting for [`Self::collect`].
     pub fn has_news(&self) -> bool {
-        self.running.as_ref().is_some_and(|running| !running.result.is_empty())
+        self.in_progress.as_ref().is_some_and(|job| !job.result.is_empty())
     }
 
-    /// Takes in the result of a job that has ended.
+    /// If the job in progress has ended, moves its result to `ready`. An overtaken job's result is dropped.
     pub fn collect(&mut self) {
-        let Some(running) = self.running.take() else { return };
-        match running.result.try_recv() {
-            Ok(loaded) if !running.overtaken.is_set() => self.ready.push((running.wish, loaded)),
-            Err(TryRecvError::Empty) => self.running = Some(running),
+        let Some(job) = self.in_progress.take() else { return };
+        match job.result.try_recv() {
+            Ok(loaded) if !job.overtaken.is_set() => self.ready.push(FinishedJob { wish: job.wish, loaded }),
+            Err(TryRecvError::Empty) => self.in_progress = Some(job),
             Ok(_) | Err(TryRecvError::Disconnected) => {}
         }
     }
 
-    /// Forgets all that is not among the `wishes`, and works on the first of them that it lacks.
-    /// `prepare` returns the slow work for one. It is also given what is shown, to build on.
+    /// Drops ready results that are not among `wishes`. Returns a job for the first wish that needs loading,
+    /// unless a job is still in progress.
+    ///
+    /// `prepare` returns the slow work for a wish. It is also given the shown result, which it may reuse.
     pub fn pursue<Work: FnOnce(&Overtaken) -> Loaded<T> + Send + 'static>(
         &mut self,
         wishes: &[&W],
-        prepare: impl FnOnce(&W, Option<&(W, Loaded<T>)>) -> Work,
+        prepare: impl FnOnce(&W, Option<&FinishedJob<W, T>>) -> Work,
     ) -> Option<LoadJob> {
-        self.ready.retain(|(loaded_for, _)| wishes.contains(&loaded_for));
-        let next = wishes.iter().copied().find(|wish| self.lacks(wish));
-        if let Some(running) = &self.running {
-            if next != Some(&running.wish) {
-                running.overtaken.0.store(true, Relaxed);
+        self.ready.retain(|job| wishes.contains(&&job.wish));
+        let next = wishes.iter().copied().find(|wish| self.needs_loading(wish));
+        if let Some(job) = &self.in_progress {
+            if next != Some(&job.wish) {
+                job.overtaken.set();
             }
             return None;
         }
@@ -122,13 +135,16 @@ impl<W: Clone + PartialEq, T: Send + 'static> Lane<W, T> {
         let work = prepare(&wish, self.shown.as_ref());
         let (sender, result) = crossbeam_channel::bounded(1);
         let overtaken = Overtaken::default();
-        self.running = Some(Running { wish, overtaken: overtaken.clone(), result });
-        // Sending fails only if the app has ended.
-        Some(Box::new(move || drop(sender.send(work(&overtaken)))))
+        self.in_progress = Some(JobInProgress { wish, overtaken: overtaken.clone(), result });
+        Some(Box::new(move || {
+            // Sending fails only if the app has ended.
+            sender.send(work(&overtaken)).ok();
+        }))
     }
 
-    fn lacks(&self, wish: &W) -> bool {
-        let usable = self.ready.iter().chain(self.shown.iter().filter(|_| !self.retries));
-        !usable.into_iter().any(|(loaded_for, _)| loaded_for == wish)
+    fn needs_loading(&self, wish: &W) -> bool {
+        let is_ready = self.ready.iter().any(|job| job.wish == *wish);
+        let is_shown = self.shown.as_ref().is_some_and(|shown| shown.wish == *wish);
+        !is_ready && (!is_shown || self.should_retry)
     }
 }

@@ -1,4 +1,4 @@
-//! Loads all that comes from fonts, and notices what the user should be told about it.
+//! Loads the lettering, which is everything that comes from fonts, and collects the warnings about it.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use super::{
     files::Files,
     fonts::Fonts,
     glyphs::name_characters,
-    lane::{Loaded, Overtaken, Remark},
+    lane::{FinishedJob, Loaded, Overtaken, Remark},
 };
 use crate::settings::{
     Settings,
@@ -27,17 +27,18 @@ pub(super) struct LetteringWish {
     pub message: String,
 }
 
-/// Returns the slow work. New text builds on a copy of the `shown` glyphs, if their font and set still serve.
+/// Returns the slow work. If only the text has changed, the work builds on a copy of the `shown` glyphs.
 pub(super) fn prepare(
     wish: &LetteringWish,
-    shown: Option<&(LetteringWish, Loaded<Glyphs>)>,
+    shown: Option<&FinishedJob<LetteringWish, Glyphs>>,
     files: Arc<dyn Files>,
 ) -> impl FnOnce(&Overtaken) -> Loaded<Glyphs> + use<> {
-    let still_serves = |old: &LetteringWish| {
+    let has_same_font_and_set = |old: &LetteringWish| {
         old.glyphs == wish.glyphs && old.font == wish.font && old.font_stamp == wish.font_stamp
     };
-    let reusable = shown.filter(|(old, loaded)| still_serves(old) && loaded.failures.is_empty());
-    let reused = reusable.map(|(_, loaded)| loaded.value.clone());
+    let reusable =
+        shown.filter(|shown| has_same_font_and_set(&shown.wish) && shown.loaded.failures.is_empty());
+    let reused = reusable.map(|shown| shown.loaded.value.clone());
     let wish = wish.clone();
     move |_| {
         let mut failures = Vec::new();
@@ -47,7 +48,7 @@ pub(super) fn prepare(
     }
 }
 
-/// A font or a set that cannot be used costs only itself.
+/// A font or a glyph set that cannot be used is replaced by its default, and added to `failures`.
 fn load_glyphs(wish: &LetteringWish, files: &dyn Files, failures: &mut Vec<Remark>) -> Glyphs {
     let mut fonts = Fonts::new(files);
     if let Err(cause) = fonts.choose(&wish.font, files) {
@@ -66,7 +67,7 @@ fn load_glyphs(wish: &LetteringWish, files: &dyn Files, failures: &mut Vec<Remar
 
 fn warnings(wish: &LetteringWish, glyphs: &mut Glyphs) -> Vec<Remark> {
     let mut warnings = Vec::new();
-    // Of a whole script or range, a font may well lack a few. Those that were typed would be missed.
+    // A font may well lack a few characters of a whole script or range, so only typed ones get a warning.
     let typed = wish.glyphs.typed_characters();
     for (field, text) in [("glyphs", &typed), ("title", &wish.title), ("message", &wish.message)] {
         let missing = glyphs.missing_from(text);
@@ -77,15 +78,15 @@ fn warnings(wish: &LetteringWish, glyphs: &mut Glyphs) -> Vec<Remark> {
         }
     }
     let has_text = !wish.title.is_empty() || !wish.message.is_empty();
-    if glyphs.is_font_special && wish.glyphs == GlyphSet::default() && !has_text {
+    if glyphs.font_lacks_usual_glyphs && wish.glyphs == GlyphSet::default() && !has_text {
         let advice = "this font has few of the usual glyphs; to rain its own, set glyphs = \"font\"";
         warnings.push(Remark::new("font", advice));
     }
     warnings
 }
 
-/// What is probably not as the user meant it, whatever the fonts can draw.
-pub(super) fn slips_in(settings: &Settings) -> impl Iterator<Item = Remark> {
+/// Warnings about settings that are probably not what the user meant. They do not depend on the fonts.
+pub(super) fn likely_mistakes(settings: &Settings) -> impl Iterator<Item = Remark> {
     let has_no_end = settings.mentions(COUNTDOWN) && settings.countdown == Countdown::None;
     let slips = [
         ("glyphs", settings.glyphs.likely_slip()),

@@ -1,7 +1,7 @@
 //! The one way in which fonts, text and pictures are loaded.
 //!
-//! It is told what is wished for, and hands out jobs. It starts no thread itself, so its owner may run them on
-//! another or at once.
+//! The [`Loader`] is given a [`Wish`] and hands out jobs. It starts no thread itself, so its owner may run
+//! the jobs on another thread or at once.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use super::{
 };
 use crate::settings::{Setting, Settings, stamps::Stamp};
 
-/// All that some settings need to have loaded.
+/// Everything that must be loaded before some settings can be shown.
 #[derive(Clone, PartialEq)]
 pub struct Wish {
     lettering: LetteringWish,
@@ -33,11 +33,12 @@ struct PictureWish {
 }
 
 impl Wish {
+    /// The wish for `settings` alone, with default stamps and no piped line.
     pub fn of(settings: &Settings) -> Self {
         Self::new(settings, |_| Stamp::default(), None)
     }
 
-    /// `last_asked` tells when a setting was last asked for. `piped` is a line that takes the message's place.
+    /// `last_asked` gives a setting's stamp. `piped` is a line from a pipe, which replaces the message.
     pub fn new(settings: &Settings, last_asked: impl Fn(&Setting) -> Stamp, piped: Option<&str>) -> Self {
         let stamp_of = |field, path: &str| match path {
             "" => Stamp::default(),
@@ -63,7 +64,7 @@ impl Wish {
     }
 }
 
-/// Pictures have a lane of their own, so that a slow one holds up no text.
+/// Loads what is wished for. Pictures have a lane of their own, so that a slow picture does not delay text.
 #[derive(Resource)]
 pub struct Loader {
     lettering: Lane<LetteringWish, Glyphs>,
@@ -76,14 +77,14 @@ impl Loader {
         Self { lettering: Lane::new(), picture: Lane::new(), files }
     }
 
-    /// Loads on this thread. Whatever cannot be used is left out, and is among the [`Self::failures`].
+    /// Loads on this thread. Whatever cannot be used is left out, and is listed by [`Self::failures`].
     pub fn load_now(&mut self, wish: &Wish, settings: &Settings) -> Content {
         self.run_jobs_for(wish);
         let glyphs = self.show(wish).expect("a new loader has no job under way");
         Content { glyphs, picture: self.picture_for(settings) }
     }
 
-    /// The same, but it fails if anything cannot be used.
+    /// Like [`Self::load_now`], but fails if anything cannot be used.
     pub fn load_all(&mut self, settings: &Settings) -> Result<Content> {
         let content = self.load_now(&Wish::of(settings), settings);
         match self.failures().next() {
@@ -92,7 +93,7 @@ impl Loader {
         }
     }
 
-    /// Pursues one wish on this thread.
+    /// Runs the jobs for `wish` on this thread, and collects their results.
     pub fn run_jobs_for(&mut self, wish: &Wish) {
         for job in self.pursue(std::slice::from_ref(wish)) {
             job();
@@ -100,32 +101,34 @@ impl Loader {
         self.collect();
     }
 
-    /// Shows in `content` as much of the wish as is ready. Returns the `wanted` settings as they can be shown.
+    /// Puts the ready parts of `wish` into `content`. Returns `wanted`, adjusted by [`Self::as_shown`].
     pub fn put_in_force(&mut self, wish: &Wish, wanted: Settings, mut content: Mut<Content>) -> Settings {
         if let Some(glyphs) = self.show(wish) {
             content.glyphs = glyphs;
         }
         let picture = self.picture_for(&wanted);
+        // Writing the same picture again would mark `Content` as changed.
         if content.picture.as_ref().map(Arc::as_ptr) != picture.as_ref().map(Arc::as_ptr) {
             content.picture = picture;
         }
         self.as_shown(wanted)
     }
 
-    /// Works towards these wishes, the most urgent first, and drops all else that is not shown.
+    /// Returns the next jobs for `wishes`, which are listed most urgent first. Drops whatever is neither
+    /// wished for nor shown.
     #[must_use = "the jobs must be run"]
     pub fn pursue(&mut self, wishes: &[Wish]) -> Vec<LoadJob> {
         let lettering: Vec<_> = wishes.iter().map(|wish| &wish.lettering).collect();
         let pictures: Vec<_> = wishes.iter().map(|wish| &wish.picture).collect();
-        let jobs = [
-            self.lettering
-                .pursue(&lettering, |wish, shown| lettering::prepare(wish, shown, self.files.clone())),
-            self.picture.pursue(&pictures, |wish, _| {
-                let (path, files) = (wish.path.clone(), self.files.clone());
-                move |overtaken: &Overtaken| load_picture(&path, &*files, overtaken)
-            }),
-        ];
-        jobs.into_iter().flatten().collect()
+        let lettering_job = self
+            .lettering
+            .pursue(&lettering, |wish, shown| lettering::prepare(wish, shown, self.files.clone()));
+        let picture_job = self.picture.pursue(&pictures, |wish, _| {
+            let path = wish.path.clone();
+            let files = self.files.clone();
+            move |overtaken: &Overtaken| load_picture(&path, &*files, overtaken)
+        });
+        lettering_job.into_iter().chain(picture_job).collect()
     }
 
     /// Whether a job has ended since the last [`Self::collect`].
@@ -133,6 +136,7 @@ impl Loader {
         self.lettering.has_news() || self.picture.has_news()
     }
 
+    /// Receives the results of the jobs that have ended.
     pub fn collect(&mut self) {
         self.lettering.collect();
         self.picture.collect();
@@ -152,7 +156,7 @@ impl Loader {
         self.picture.get(&wish.picture).is_some()
     }
 
-    /// What has failed so far, of all that this wish needs.
+    /// The failures in those parts of `wish` that have finished loading.
     pub fn failures_of(&self, wish: &Wish) -> impl Iterator<Item = &Remark> {
         let lettering = self.lettering.get(&wish.lettering).map(|loaded| &loaded.failures);
         let picture = self.picture.get(&wish.picture).map(|loaded| &loaded.failures);
@@ -162,20 +166,22 @@ impl Loader {
     /// Shows as much of the wish as is ready. Returns the glyphs if they are new.
     fn show(&mut self, wish: &Wish) -> Option<Glyphs> {
         self.picture.show(&wish.picture);
-        let is_new = self.lettering.show(&wish.lettering);
-        self.lettering.shown().filter(|_| is_new).map(|(_, loaded)| loaded.value.clone())
+        if !self.lettering.show(&wish.lettering) {
+            return None;
+        }
+        self.lettering.shown().map(|shown| shown.loaded.value.clone())
     }
 
     /// The picture that is shown, cut out for these settings' background.
     fn picture_for(&self, settings: &Settings) -> Option<Arc<Picture>> {
-        let (_, loaded) = self.picture.shown()?;
-        Some(loaded.value.as_ref()?.on(settings.background))
+        let cuts = self.picture.shown()?.loaded.value.as_ref()?;
+        Some(cuts.for_background(settings.background))
     }
 
-    /// The `wanted` settings, except that they name only what is shown.
+    /// Returns `wanted` with the path of the picture that is shown, and with each failed setting at its default.
     pub fn as_shown(&self, mut wanted: Settings) -> Settings {
-        if let Some((wish, _)) = self.picture.shown() {
-            wanted.picture.clone_from(&wish.path);
+        if let Some(shown) = self.picture.shown() {
+            wanted.picture.clone_from(&shown.wish.path);
         }
         for failure in self.failures() {
             failure.setting.reset(&mut wanted);
@@ -183,18 +189,19 @@ impl Loader {
         wanted
     }
 
-    /// Of what is shown.
+    /// The failures in the lettering and the picture that are shown.
     pub fn failures(&self) -> impl Iterator<Item = &Remark> {
-        let lettering = self.lettering.shown().map(|(_, loaded)| &loaded.failures);
-        let picture = self.picture.shown().map(|(_, loaded)| &loaded.failures);
+        let lettering = self.lettering.shown().map(|shown| &shown.loaded.failures);
+        let picture = self.picture.shown().map(|shown| &shown.loaded.failures);
         lettering.into_iter().chain(picture).flatten()
     }
 
-    /// What the user should know about how these settings are shown, though the rain goes on.
+    /// Problems that do not stop the rain: warnings about the shown content, and likely mistakes in `settings`.
     pub fn warnings(&self, settings: &Settings) -> Vec<Remark> {
-        let lettering = self.lettering.shown().map(|(_, loaded)| &loaded.warnings);
-        let picture = self.picture.shown().map(|(_, loaded)| &loaded.warnings);
-        lettering.into_iter().chain(picture).flatten().cloned().chain(lettering::slips_in(settings)).collect()
+        let lettering = self.lettering.shown().map(|shown| &shown.loaded.warnings);
+        let picture = self.picture.shown().map(|shown| &shown.loaded.warnings);
+        let from_loading = lettering.into_iter().chain(picture).flatten().cloned();
+        from_loading.chain(lettering::likely_mistakes(settings)).collect()
     }
 }
 
@@ -206,9 +213,9 @@ fn load_picture(path: &str, files: &dyn Files, overtaken: &Overtaken) -> Loaded<
     match PictureCuts::load(path, files, overtaken) {
         Ok((cuts, lacking)) => {
             loaded.value = Some(cuts);
-            loaded
-                .warnings
-                .extend(lacking.map(|lacking| Remark::new("picture", format!("{path}: {lacking}"))));
+            if let Some(lacking) = lacking {
+                loaded.warnings.push(Remark::new("picture", format!("{path}: {lacking}")));
+            }
         }
         Err(cause) => {
             loaded.failures.push(Remark::new("picture", format!("cannot use the picture {path}: {cause:#}")));

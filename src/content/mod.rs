@@ -1,4 +1,4 @@
-//! What the settings name outside themselves: fonts, the shapes of glyphs and text, and the picture.
+//! Loads what the settings refer to: fonts, the shapes of glyphs and text, and the picture.
 
 pub mod atlas;
 mod digits;
@@ -22,7 +22,7 @@ pub use glyphs::Glyphs;
 
 use picture::Picture;
 
-/// What the rain is drawn with just now.
+/// The glyphs and the picture that the rain is currently drawn with.
 #[derive(Resource, Clone)]
 pub struct Content {
     pub glyphs: Glyphs,

@@ -8,20 +8,19 @@ use skrifa::{
     outline::{DrawSettings, OutlinePen},
 };
 
-/// In a color emoji, what is darker than this share of its mean lightness is cut out, as eyes are.
+/// In a color emoji, pixels darker than this share of the mean lightness are cut out, so that eyes show.
 const DARK_DETAIL: f32 = 0.55;
 
-/// Glyph 0 is the box that stands for a missing character, and does not count.
+/// Whether the glyph can be drawn. Glyph 0, the box that stands for a missing character, does not count.
 pub fn exists(font: &FontRef, glyph: GlyphId) -> bool {
     glyph != GlyphId::NOTDEF && (vector(font, glyph, &[]).is_some() || bitmap(font, glyph).is_some())
 }
 
 /// `coords` choose among a variable font's weights.
 pub fn of(font: &FontRef, glyph: GlyphId, coords: &[i16]) -> Option<BezPath> {
-    let outline = vector(font, glyph, coords).or_else(|| traced(&bitmap(font, glyph)?));
-    outline.filter(|outline| {
-        glyph != GlyphId::NOTDEF && outline.is_finite() && outline.bounding_box().area() > 0.0
-    })
+    let outline = vector(font, glyph, coords).or_else(|| traced(&bitmap(font, glyph)?))?;
+    let is_usable = glyph != GlyphId::NOTDEF && outline.is_finite() && outline.bounding_box().area() > 0.0;
+    is_usable.then_some(outline)
 }
 
 fn vector(font: &FontRef, glyph: GlyphId, coords: &[i16]) -> Option<BezPath> {
@@ -32,7 +31,11 @@ fn vector(font: &FontRef, glyph: GlyphId, coords: &[i16]) -> Option<BezPath> {
         .draw(DrawSettings::unhinted(Size::unscaled(), &coords[..]), &mut pen)
         .ok()?;
     let em = f64::from(font.metrics(Size::unscaled(), &coords[..]).units_per_em);
-    (!pen.0.is_empty()).then(|| Affine::scale_non_uniform(1.0 / em, -1.0 / em) * pen.0)
+    let Pen(path) = pen;
+    if path.is_empty() {
+        return None;
+    }
+    Some(Affine::scale_non_uniform(1.0 / em, -1.0 / em) * path)
 }
 
 fn bitmap<'a>(font: &FontRef<'a>, glyph: GlyphId) -> Option<BitmapGlyph<'a>> {
@@ -41,7 +44,7 @@ fn bitmap<'a>(font: &FontRef<'a>, glyph: GlyphId) -> Option<BitmapGlyph<'a>> {
         .filter(|bitmap| matches!(bitmap.data, BitmapData::Png(_)))
 }
 
-/// A color emoji in one color: the edges between its pixels that are ink and those that are not.
+/// Traces a color emoji as a one-color outline: the edges between its ink pixels and the other pixels.
 fn traced(bitmap: &BitmapGlyph) -> Option<BezPath> {
     let BitmapData::Png(png) = bitmap.data else { return None };
     let image = image::load_from_memory(png).ok()?.thumbnail(128, 128).into_rgba8();
@@ -57,22 +60,24 @@ fn traced(bitmap: &BitmapGlyph) -> Option<BezPath> {
     };
 
     let mut edges = BezPath::new();
-    for (x, y) in (0..image.width() as i32)
-        .flat_map(|x| (0..image.height() as i32).map(move |y| (x, y)))
-        .filter(|&(x, y)| is_ink(x, y))
-    {
-        let corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)]
-            .map(|(x, y)| (f64::from(x), f64::from(y)));
-        for (side, _) in [(x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)]
-            .into_iter()
-            .enumerate()
-            .filter(|&(_, (x, y))| !is_ink(x, y))
-        {
-            edges.move_to(corners[side]);
-            edges.line_to(corners[side + 1]);
+    for x in 0..image.width() as i32 {
+        for y in 0..image.height() as i32 {
+            if !is_ink(x, y) {
+                continue;
+            }
+            // Both lists go clockwise, starting with the pixel's top side.
+            let corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)]
+                .map(|(x, y)| (f64::from(x), f64::from(y)));
+            let neighbours = [(x, y - 1), (x + 1, y), (x, y + 1), (x - 1, y)];
+            for (side, (neighbour_x, neighbour_y)) in neighbours.into_iter().enumerate() {
+                if !is_ink(neighbour_x, neighbour_y) {
+                    edges.move_to(corners[side]);
+                    edges.line_to(corners[side + 1]);
+                }
+            }
         }
     }
-    // One em high, standing as letters do, a little below the baseline.
+    // The emoji is one em high, and reaches a little below the baseline, as letters do.
     Some(Affine::translate((0.08, -0.86)) * Affine::scale(1.0 / f64::from(image.height())) * edges)
 }
 

@@ -13,15 +13,18 @@ use super::{
 const LINE_HEIGHT: f32 = 1.25;
 /// The built-in font's half-width letters are widened by this much, to match the rain's.
 const TEXT_WIDENING: f32 = 1.35;
-/// The built-in font pads Greek and Cyrillic out to a whole em, so they are set this far apart instead.
-const PADDED: std::ops::RangeInclusive<char> = '\u{370}'..='\u{4ff}';
+/// Greek and Cyrillic, whose letters the built-in font pads out to a whole em.
+const PADDED_SCRIPTS: std::ops::RangeInclusive<char> = '\u{370}'..='\u{4ff}';
+/// The gap between such letters, in ems, which replaces the font's padding.
 const LETTER_GAP: f32 = 0.12;
 /// Lines wrap only if that makes the text this much larger.
 const WORTH_WRAPPING: f32 = 1.25;
+/// Each attempt at wrapping uses this share of the previous attempt's width.
+const NARROWING: f32 = 0.85;
 
 /// A word is split only if an em would otherwise be smaller than this, in the room's units, and hard to read.
 const SMALLEST_EM: f32 = 14.0;
-/// A cell of text art, in ems. Its strokes all but touch those of the next line.
+/// A cell of text art, in ems. Its strokes almost touch those of the next line.
 const ART_CELL: Vec2 = Vec2::new(0.5 * TEXT_WIDENING, 1.05);
 
 /// One line of a text, shaped but not yet wrapped.
@@ -38,7 +41,7 @@ pub struct Block {
 }
 
 impl Block {
-    /// The height of an em at which it fits `room`, up to `largest`.
+    /// The height of an em at which the block fits `room`, up to `largest`.
     pub fn em_in(&self, room: Vec2, largest: f32) -> f32 {
         (room / self.size).min_element().min(largest)
     }
@@ -53,28 +56,33 @@ pub(super) fn typeset(
     atlas: &mut Atlas,
 ) -> Block {
     let mut best = place(&lines, fonts, atlas);
+    // These widths are in layout units, of which an em has `EM`.
     let mut width = lines.iter().map(|line| line.layout.width()).fold(0.0, f32::max);
     let longest_word =
         lines.iter().map(|line| line.layout.calculate_content_widths().min).fold(0.0, f32::max);
-    // With a little to spare, or rounding could split the word after all.
-    let longest_word = (longest_word + 1.0).min(room.x / SMALLEST_EM / TEXT_WIDENING * EM);
-    let mut needed = best.em_in(room, largest) * WORTH_WRAPPING;
-    while needed < largest && width > longest_word.max(EM) {
-        width = (width * 0.85).max(longest_word);
+    let widest_readable = room.x / SMALLEST_EM / TEXT_WIDENING * EM;
+    // One unit is added to the longest word, since rounding could otherwise split it.
+    let min_width = (longest_word + 1.0).min(widest_readable);
+    let mut em_to_beat = best.em_in(room, largest) * WORTH_WRAPPING;
+    while em_to_beat < largest && width > min_width.max(EM) {
+        width = (width * NARROWING).max(min_width);
         for line in &mut lines {
             line.layout.break_all_lines(Some(width));
         }
         let wrapped = place(&lines, fonts, atlas);
-        if wrapped.em_in(room, largest) > needed {
-            (needed, best) = (wrapped.em_in(room, largest), wrapped);
+        let em = wrapped.em_in(room, largest);
+        if em > em_to_beat {
+            em_to_beat = em;
+            best = wrapped;
         }
     }
     best
 }
 
-/// Gives each character a cell of one size, with the lines starting together and none wrapped.
+/// Gives each character a cell of the same size. Rows are aligned on the left, and are never wrapped.
 pub(super) fn set_on_grid(rows: &[Layout<()>], fonts: &Fonts, atlas: &mut Atlas) -> Block {
-    let (mut letters, mut columns) = (Vec::new(), 0);
+    let mut letters = Vec::new();
+    let mut columns = 0;
     for (row, layout) in rows.iter().enumerate() {
         let mut column = 0;
         for run in layout.lines().flat_map(|line| line.runs().collect::<Vec<_>>()) {
@@ -83,8 +91,9 @@ pub(super) fn set_on_grid(rows: &[Layout<()>], fonts: &Fonts, atlas: &mut Atlas)
                     let widening = widening_of(&run, glyph.advance, fonts);
                     let middle = Vec2::new(column as f32 + 0.5, row as f32 + 0.5) * ART_CELL;
                     let origin = middle + Vec2::new(-glyph.advance / EM * widening / 2.0, MIDLINE as f32);
-                    let letter = atlas.letter(&run, glyph.id, widening.into());
-                    letters.extend(letter.map(|letter| Letter { centre: origin + letter.centre, ..letter }));
+                    if let Some(letter) = atlas.letter(&run, glyph.id, widening.into()) {
+                        letters.push(Letter { centre: origin + letter.centre, ..letter });
+                    }
                 }
                 column += 1;
             }
@@ -106,49 +115,69 @@ pub(super) fn is_half_width(run: &Run<()>, advance: f32, fonts: &Fonts) -> bool 
     fonts.is_built_in(&run.font().data) && advance <= EM / 2.0
 }
 
+/// Places the letters of `lines` as they are now wrapped, with each row centred.
 fn place(lines: &[Line], fonts: &Fonts, atlas: &mut Atlas) -> Block {
     let mut block = Block::default();
-    let wrapped =
-        lines.iter().flat_map(|Line { layout, digits }| layout.lines().map(move |line| (line, digits)));
-    for (line, digits) in wrapped {
-        let (first, mut pen) =
-            (block.letters.len(), Vec2::new(0.0, block.size.y + LINE_HEIGHT / 2.0 + MIDLINE as f32));
-        // From the first cluster that is no space to the last, since a wrapped line keeps its space.
-        let mut inked: Option<(f32, f32)> = None;
-        for run in line.runs() {
-            for cluster in run.visual_clusters() {
-                let start = pen.x;
-                for glyph in cluster.glyphs() {
-                    let widening = widening_of(&run, glyph.advance, fonts);
-                    let own_advance = glyph.advance / EM * widening;
-                    let letter = match digits.glyph_for(&cluster, &run) {
-                        Some(digit) => atlas
-                            .letter(&run, digit, widening.into())
-                            .map(|digit| Letter { centre: digit.centre.with_x(own_advance / 2.0), ..digit }),
-                        None => atlas.letter(&run, glyph.id, widening.into()),
-                    };
-                    let is_padded =
-                        fonts.is_built_in(&run.font().data) && PADDED.contains(&cluster.source_char());
-                    let advance = letter
-                        .filter(|_| is_padded)
-                        .map_or(own_advance, |letter| letter.ink_width + LETTER_GAP);
-                    let origin =
-                        pen + Vec2::new(glyph.x, glyph.y) / EM + Vec2::X * (advance - own_advance) / 2.0;
-                    block
-                        .letters
-                        .extend(letter.map(|letter| Letter { centre: origin + letter.centre, ..letter }));
-                    pen.x += advance;
-                }
-                if !cluster.is_space_or_nbsp() {
-                    inked = Some((inked.map_or(start, |(left, _)| left), pen.x));
-                }
-            }
+    for Line { layout, digits } in lines {
+        for row in layout.lines() {
+            add_row(&mut block, &row, digits, fonts, atlas);
         }
-        let (left, right) = inked.unwrap_or_default();
-        block.letters[first..].iter_mut().for_each(|letter| letter.centre.x -= left.midpoint(right));
-        block.size = Vec2::new(block.size.x.max(right - left), block.size.y + LINE_HEIGHT);
     }
     let middle = block.size.y / 2.0;
-    block.letters.iter_mut().for_each(|letter| letter.centre.y -= middle);
+    for letter in &mut block.letters {
+        letter.centre.y -= middle;
+    }
     block
+}
+
+/// Adds one row of wrapped text at the bottom of `block`, centred on x = 0.
+fn add_row(
+    block: &mut Block,
+    row: &parley::Line<'_, ()>,
+    digits: &EvenDigits,
+    fonts: &Fonts,
+    atlas: &mut Atlas,
+) {
+    let first_letter = block.letters.len();
+    let mut pen = Vec2::new(0.0, block.size.y + LINE_HEIGHT / 2.0 + MIDLINE as f32);
+    // The row's edges leave out spaces at either end, since a wrapped row keeps its trailing space.
+    let mut left: Option<f32> = None;
+    let mut right = 0.0;
+    for run in row.runs() {
+        for cluster in run.visual_clusters() {
+            let cluster_start = pen.x;
+            for glyph in cluster.glyphs() {
+                let widening = widening_of(&run, glyph.advance, fonts);
+                let font_advance = glyph.advance / EM * widening;
+                let letter = match digits.glyph_for(&cluster, &run) {
+                    // The true digit is centred in the place of its stand-in.
+                    Some(digit) => atlas
+                        .letter(&run, digit, widening.into())
+                        .map(|digit| Letter { centre: digit.centre.with_x(font_advance / 2.0), ..digit }),
+                    None => atlas.letter(&run, glyph.id, widening.into()),
+                };
+                let is_padded =
+                    fonts.is_built_in(&run.font().data) && PADDED_SCRIPTS.contains(&cluster.source_char());
+                let advance = match letter {
+                    Some(letter) if is_padded => letter.ink_width + LETTER_GAP,
+                    _ => font_advance,
+                };
+                let origin =
+                    pen + Vec2::new(glyph.x, glyph.y) / EM + Vec2::X * (advance - font_advance) / 2.0;
+                if let Some(letter) = letter {
+                    block.letters.push(Letter { centre: origin + letter.centre, ..letter });
+                }
+                pen.x += advance;
+            }
+            if !cluster.is_space_or_nbsp() {
+                left = left.or(Some(cluster_start));
+                right = pen.x;
+            }
+        }
+    }
+    let left = left.unwrap_or(0.0);
+    for letter in &mut block.letters[first_letter..] {
+        letter.centre.x -= left.midpoint(right);
+    }
+    block.size = Vec2::new(block.size.x.max(right - left), block.size.y + LINE_HEIGHT);
 }

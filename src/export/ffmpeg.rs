@@ -15,16 +15,17 @@ use image::RgbaImage;
 use super::{format::Codec, interrupt, plan::Plan, stinger};
 use crate::platform;
 
-/// Tagged on the frames and on the stream, since versions of ffmpeg differ in which they heed.
+/// BT.709 is tagged both on the frames and on the stream, since versions of ffmpeg differ in which they heed.
 const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int+area,\
                         setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
 const BT709_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 
-/// For an encoder that takes a bit rate and no quality. Dim trails need this many.
+/// The bit rate for an encoder that has no quality option. Dim trails need this many bits.
 const BITS_PER_PIXEL: f64 = 0.3;
 
 impl Codec {
-    /// The best first. Fedora's ffmpeg has no libx264, nor do some builds for Windows and macOS.
+    /// The encoders for this codec, best first.
+    /// Fedora's ffmpeg has no libx264, nor do some builds for Windows and macOS.
     fn encoders(self) -> &'static [&'static str] {
         match self {
             Self::H264 => &["libx264", "libopenh264", "h264_mf", "h264_videotoolbox"],
@@ -36,7 +37,11 @@ impl Codec {
 }
 
 #[derive(Clone, Copy)]
-pub struct Encoder(Codec, &'static str);
+pub struct Encoder {
+    codec: Codec,
+    /// The name that ffmpeg lists the encoder under.
+    name: &'static str,
+}
 
 pub fn find_encoder(codec: Codec) -> Result<Encoder> {
     let advice = format!("{}. PNG needs nothing: try frames/%05d.png", platform::FFMPEG_ADVICE);
@@ -49,19 +54,19 @@ pub fn find_encoder(codec: Codec) -> Result<Encoder> {
         String::from_utf8_lossy(&listed.stderr).trim()
     );
     let listed = String::from_utf8_lossy(&listed.stdout);
-    let is_listed = |name: &&&str| listed.lines().any(|line| line.split_whitespace().nth(1) == Some(**name));
-    let name = codec.encoders().iter().find(is_listed).with_context(|| {
+    let is_listed = |name: &str| listed.lines().any(|line| line.split_whitespace().nth(1) == Some(name));
+    let name = codec.encoders().iter().copied().find(|&name| is_listed(name)).with_context(|| {
         format!(
             "this ffmpeg has no {} encoder, so a fuller build is needed. {advice}",
             codec.encoders().join(" or ")
         )
     })?;
-    Ok(Encoder(codec, name))
+    Ok(Encoder { codec, name })
 }
 
 pub fn encode(
     plan: &Plan,
-    Encoder(codec, encoder): Encoder,
+    encoder: Encoder,
     out: &Path,
     frames: impl Iterator<Item = RgbaImage>,
 ) -> Result<()> {
@@ -73,8 +78,8 @@ pub fn encode(
         plan.fps.ratio()
     ));
     // Dark-biased quantisers and low rate factors keep dim trails from turning to blocks.
-    let options = match (codec, plan.job.alpha) {
-        (Codec::H264, _) if encoder != "libx264" => {
+    let options = match (encoder.codec, plan.job.alpha) {
+        (Codec::H264, _) if encoder.name != "libx264" => {
             let bits = size.as_dvec2().element_product() * plan.fps.per_second() * BITS_PER_PIXEL;
             &format!("-pix_fmt yuv420p -b:v {bits:.0} -movflags +faststart -f mp4")
         }
@@ -89,22 +94,27 @@ pub fn encode(
         (Codec::ProRes, true) => "-pix_fmt yuva444p10le -profile:v 4444 -qscale:v 4 -vendor apl0 -f mov",
         (Codec::Gif, _) => return encode_gif(command, out, frames),
     };
-    command.args(["-vf", TO_BT709, "-c:v", encoder]).args(BT709_TAGS.split(' ')).args(options.split(' '));
+    command
+        .args(["-vf", TO_BT709, "-c:v", encoder.name])
+        .args(BT709_TAGS.split(' '))
+        .args(options.split(' '));
     if plan.job.stinger {
-        // Otherwise VP9 carries specks of earlier frames' alpha into them.
-        let [opaque, clear] = stinger::plain_frames(plan.frames);
+        // Unless these two are key frames, VP9 carries specks of earlier frames' alpha into them.
+        let [opaque, clear] = stinger::opaque_and_clear_frames(plan.frames);
         command.args(["-force_key_frames", &format!("expr:eq(n,{opaque})+eq(n,{clear})")]);
     }
     run(command.arg(file_url(out)), frames)
 }
 
-/// The palette is known only at the end. Frames wait for it on disk, not in memory.
+/// A GIF takes two passes, since its palette is known only after the last frame. Meanwhile the frames are kept
+/// on disk, not in memory.
 fn encode_gif(mut first_pass: Command, out: &Path, frames: impl Iterator<Item = RgbaImage>) -> Result<()> {
     let [lossless, palette] = ["mkv", "png"].map(|extension| file_url(&out.with_extension(extension)));
     first_pass.args("-c:v ffv1 -pix_fmt bgr0".split(' ')).arg(&lossless);
     first_pass.args("-vf palettegen=max_colors=128 -c:v png -f image2pipe".split(' ')).arg(&palette);
     run(&mut first_pass, frames)?;
-    // As a pipe format, because the usual one reads a % in the path as a frame number.
+    // The palette uses ffmpeg's pipe formats, because its usual image format
+    // reads a % in the path as a frame number.
     let mut second_pass = ffmpeg("-i");
     second_pass
         .arg(lossless)
@@ -128,6 +138,7 @@ fn file_url(path: &Path) -> OsString {
     ["file:".as_ref(), path.as_os_str()].into_iter().collect()
 }
 
+/// Runs ffmpeg to its end, with `frames` as its standard input.
 fn run(command: &mut Command, mut frames: impl Iterator<Item = RgbaImage>) -> Result<()> {
     let mut child = command
         .stdin(Stdio::piped())
@@ -135,11 +146,12 @@ fn run(command: &mut Command, mut frames: impl Iterator<Item = RgbaImage>) -> Re
         .stderr(Stdio::piped())
         .spawn()
         .context("cannot start ffmpeg")?;
-    let (mut input, mut errors) =
-        child.stdin.take().zip(child.stderr.take()).context("ffmpeg has no pipes")?;
+    let mut input = child.stdin.take().context("ffmpeg has no pipes")?;
+    let mut errors = child.stderr.take().context("ffmpeg has no pipes")?;
     let complaints = thread::spawn(move || {
         let mut bytes = Vec::new();
-        _ = errors.read_to_end(&mut bytes);
+        // If reading fails, what was read until then is still used.
+        errors.read_to_end(&mut bytes).ok();
         String::from_utf8_lossy(&bytes).into_owned()
     });
     let fed = frames.try_for_each(|frame| input.write_all(&frame));
@@ -154,11 +166,11 @@ fn run(command: &mut Command, mut frames: impl Iterator<Item = RgbaImage>) -> Re
         }
     };
     let complaints = complaints.join().unwrap_or_default();
-    // Libraries and wrappers print harmless warnings there too, without ffmpeg's tags.
+    // Libraries and wrappers print harmless warnings to standard error too, without ffmpeg's tags.
     let is_error = |line: &str| line.contains("[error]") || line.contains("[fatal]");
     let has_erred = complaints.lines().any(is_error);
-    let gist =
-        complaints.lines().filter(|line| !has_erred || is_error(line)).take(4).collect::<Vec<_>>().join("; ");
+    let relevant_lines = complaints.lines().filter(|line| !has_erred || is_error(line));
+    let gist = relevant_lines.take(4).collect::<Vec<_>>().join("; ");
     ensure!(status.success() && fed.is_ok() && !has_erred, "ffmpeg failed ({status}): {gist}");
     Ok(())
 }

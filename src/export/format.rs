@@ -1,10 +1,10 @@
-//! What the output's name asks for.
+//! The format and the frame numbering that the output's file name asks for.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-const MOST_DIGITS: usize = 20;
+const MAX_DIGITS: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -61,7 +61,7 @@ fn split_pattern(pattern: &Path) -> Option<(&str, usize, &str)> {
             // In `100%done` and `my%20dog`, the d starts a word.
             [] | [b'1'..=b'9', ..] if after.starts_with(char::is_alphabetic) => return None,
             [] => 0,
-            [b'0'..=b'9', ..] => digits.parse().ok().filter(|width| *width <= MOST_DIGITS)?,
+            [b'0'..=b'9', ..] => digits.parse().ok().filter(|width| *width <= MAX_DIGITS)?,
             _ => return None,
         };
         Some((&name[..start], width, after))

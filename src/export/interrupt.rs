@@ -14,9 +14,11 @@ pub fn catch() -> Result<()> {
     crate::platform::catch_interrupts(|| INTERRUPTED.store(true, Relaxed))
 }
 
+/// Treats the end of standard input as an interrupt. A supervising program stops an export that way.
 pub fn catch_end_of_input() {
     thread::spawn(|| {
-        _ = io::copy(&mut io::stdin(), &mut io::sink());
+        // A failed read counts as the end of input too.
+        io::copy(&mut io::stdin(), &mut io::sink()).ok();
         INTERRUPTED.store(true, Relaxed);
     });
 }

@@ -34,15 +34,16 @@ use crate::{
     settings::Settings,
     surface::offscreen::{Frame, Offscreen},
 };
+use ffmpeg::Encoder;
 use format::Format;
 use plan::Plan;
 use staging::Staging;
 use workers::Feeder;
 
-/// More would only take cores from ffmpeg.
-const MOST_VIDEO_WORKERS: usize = 3;
+/// More workers would only take cores from ffmpeg.
+const MAX_VIDEO_WORKERS: usize = 3;
 
-/// Returns what is to be printed.
+/// Carries out the export. Returns the text for standard output: a stinger's cut point, or nothing.
 pub fn render(job: Job, settings: Settings, saves_power: bool) -> Result<String> {
     let plan = Plan::new(job, settings)?;
     if plan.job.supervised {
@@ -63,7 +64,9 @@ pub fn render(job: Job, settings: Settings, saves_power: bool) -> Result<String>
     };
     let mut offscreen = rain.start(|app| {
         app.world_mut().resource_mut::<RainClock>().period = plan.period();
-        plan.outro.inspect(|&outro| _ = app.insert_resource(Outro(outro)));
+        if let Some(outro) = plan.outro {
+            app.insert_resource(Outro(outro));
+        }
         if plan.job.alpha {
             app.insert_resource(Transparent);
         }
@@ -74,87 +77,107 @@ pub fn render(job: Job, settings: Settings, saves_power: bool) -> Result<String>
     for notice in &plan.notices {
         tell(notice);
         if plan.job.supervised {
-            _ = writeln!(io::stdout(), "{notice}");
+            writeln!(io::stdout(), "{notice}").ok();
         }
     }
     tell(format_args!("Seed {seed}"));
-    // Reaching a late start can take a while, and until a file exists Ctrl+C may simply kill.
+    // Reaching a late start can take a while. No file exists yet, so Ctrl+C is still left to kill the process.
     offscreen.run_up_to(plan.time_of(0))?;
     offscreen.draw(plan.time_of(0))?;
 
     interrupt::catch()?;
     let staging = Staging::new(&plan)?;
-    let (plan, count) = (&plan, workers::count_for(size));
-    let written = thread::scope(|scope| match encoder {
-        Some(encoder) => {
-            let (feeder, frames) =
-                workers::start(scope, count.min(MOST_VIDEO_WORKERS), |frame| picture_of(frame, plan));
-            let out = staging.path_of(0);
-            let write = move || ffmpeg::encode(plan, encoder, &out, frames);
-            draw_beside(scope, write, plan, &mut offscreen, feeder)
-        }
-        None => {
-            let (feeder, mut results) =
-                workers::start(scope, count, |frame| write_png(frame, plan, &staging));
-            draw_beside(scope, move || results.try_for_each(|result| result), plan, &mut offscreen, feeder)
-        }
-    });
-    // An interrupt also stops ffmpeg, and is the truer cause.
+    let written = write_frames(&plan, encoder, &staging, &mut offscreen);
+    // An interrupt also stops ffmpeg, so it is reported in place of the failure that it caused.
     interrupt::check()?;
     written.with_context(|| format!("{} was not written", plan.job.out.display()))?;
-    staging.publish(plan)?.inspect(|leftovers| tell(leftovers));
+    if let Some(leftovers) = staging.publish(&plan)? {
+        tell(leftovers);
+    }
     if io::stderr().is_terminal() {
         tell(format_args!("Wrote {}", plan.summary()));
     }
-    Ok(plan.cut().unwrap_or_default())
+    Ok(plan.cut_point().unwrap_or_default())
 }
 
-/// A frame and its number.
-type Numbered = (u32, Frame);
+/// A frame's index within the export, and the frame.
+type NumberedFrame = (u32, Frame);
+
+/// Draws the frames and writes them into `staging`: as video if there is an `encoder`, or else as PNG files.
+fn write_frames(
+    plan: &Plan,
+    encoder: Option<Encoder>,
+    staging: &Staging,
+    offscreen: &mut Offscreen,
+) -> Result<()> {
+    let worker_count = workers::count_for(plan.job.size);
+    thread::scope(|scope| match encoder {
+        Some(encoder) => {
+            let (feeder, frames) =
+                workers::start(scope, worker_count.min(MAX_VIDEO_WORKERS), |frame| picture_of(frame, plan));
+            let out = staging.path_of(0);
+            let write = move || ffmpeg::encode(plan, encoder, &out, frames);
+            draw_while_writing(scope, write, plan, offscreen, feeder)
+        }
+        None => {
+            let (feeder, mut results) =
+                workers::start(scope, worker_count, |frame| write_png(frame, plan, staging));
+            let stop_at_first_error = move || results.try_for_each(|result| result);
+            draw_while_writing(scope, stop_at_first_error, plan, offscreen, feeder)
+        }
+    })
+}
 
 /// Draws every frame, while another thread runs `write`.
-fn draw_beside<'scope, Out>(
+fn draw_while_writing<'scope, Out>(
     scope: &'scope Scope<'scope, '_>,
     write: impl FnOnce() -> Result<()> + Send + 'scope,
     plan: &Plan,
     offscreen: &mut Offscreen,
-    feeder: Feeder<Numbered, Out>,
+    feeder: Feeder<NumberedFrame, Out>,
 ) -> Result<()> {
     let writer = scope.spawn(write);
     let drawn = draw_frames(plan, offscreen, feeder);
-    drawn.and(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    let written = writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    drawn.and(written)
 }
 
-/// The first frame has been drawn already.
-fn draw_frames<Out>(plan: &Plan, offscreen: &mut Offscreen, feeder: Feeder<Numbered, Out>) -> Result<()> {
+/// Feeds every frame to the workers. The caller has already drawn the first frame.
+fn draw_frames<Out>(
+    plan: &Plan,
+    offscreen: &mut Offscreen,
+    feeder: Feeder<NumberedFrame, Out>,
+) -> Result<()> {
     // The bar hides itself in a pipe.
     let style = ProgressStyle::with_template("{wide_bar:.green} {pos}/{len} frames, {eta} left")?;
     let bar = ProgressBar::new(plan.frames.into())
         .with_style(style)
         .with_finish(indicatif::ProgressFinish::AndClear);
     offscreen.canvas.read_back();
+    // The next frame is drawn before the previous one is collected, so that the GPU is kept busy.
     for next in 1..=plan.frames {
         interrupt::check()?;
         if next < plan.frames {
             offscreen.draw(plan.time_of(next))?;
             offscreen.canvas.read_back();
         }
-        if !feeder.feed((next - 1, offscreen.canvas.collect()?)) {
-            // The writer has the reason.
+        let frame = offscreen.canvas.collect()?;
+        if !feeder.feed((next - 1, frame)) {
+            // The writer has stopped, and returns the error.
             break;
         }
         bar.inc(1);
         if plan.job.supervised {
-            _ = writeln!(io::stdout(), "{}", next as f32 / plan.frames as f32);
+            writeln!(io::stdout(), "{}", next as f32 / plan.frames as f32).ok();
         }
     }
     Ok(())
 }
 
-fn picture_of((index, frame): Numbered, plan: &Plan) -> RgbaImage {
+fn picture_of((index, frame): NumberedFrame, plan: &Plan) -> RgbaImage {
     let mut picture = frame.into_rgba();
     if plan.job.alpha {
-        alpha::lift(&mut picture, plan.settings.background);
+        alpha::remove_ground(&mut picture, plan.settings.background);
     }
     if plan.job.stinger {
         stinger::cover(&mut picture, index as f32 / (plan.frames - 1) as f32, plan.background);
@@ -162,7 +185,7 @@ fn picture_of((index, frame): Numbered, plan: &Plan) -> RgbaImage {
     picture
 }
 
-fn write_png((index, frame): Numbered, plan: &Plan, staging: &Staging) -> Result<()> {
+fn write_png((index, frame): NumberedFrame, plan: &Plan, staging: &Staging) -> Result<()> {
     let picture =
         if plan.job.alpha { picture_of((index, frame), plan).into() } else { frame.into_rgb().into() };
     Ok(fs::write(staging.path_of(index), png_bytes(&picture)?)?)

@@ -21,6 +21,7 @@ use crate::platform::{
 pub struct Staging(Scratch);
 
 impl Staging {
+    /// Fails if any destination is not a plain file, or exists and may not be replaced.
     pub fn check(plan: &Plan) -> Result<()> {
         for path in (0..plan.file_count()).map(|file| plan.path_of(file)) {
             ensure!(!path.is_dir(), "{} is a folder", path.display());
@@ -44,9 +45,10 @@ impl Staging {
         self.0.path().join(file.to_string())
     }
 
-    /// Returns a notice if it replaced part of an earlier sequence, whose other frames remain.
+    /// Moves the files to their destinations. Returns a notice if they replaced part of an earlier sequence,
+    /// whose other frames remain.
     pub fn publish(self, plan: &Plan) -> Result<Option<String>> {
-        // They may have taken hours.
+        // The files may have taken hours to render, so they are kept if they cannot be moved.
         self.name_files(plan)
             .map_err(|error| anyhow!("{error:#}\nWhat was rendered is kept in {}", self.0.keep().display()))
     }
@@ -56,27 +58,38 @@ impl Staging {
         Self::check(plan)?;
         let replaces_any = (0..plan.file_count()).any(|file| plan.path_of(file).exists());
         for file in 0..plan.file_count() {
-            let (mut draft, path) = (TempPath::try_from_path(self.path_of(file))?, plan.path_of(file));
-            draft.disable_cleanup(true);
+            let mut staged = TempPath::try_from_path(self.path_of(file))?;
+            let path = plan.path_of(file);
+            staged.disable_cleanup(true);
             let target = follow_links(&path)?;
             if path.is_symlink() && target.parent() != self.0.path().parent() {
-                // One frame's link may lead to another disk.
-                write_atomically(&target, &fs::read(draft)?)?;
+                // One frame's link may lead to another disk, where a rename would fail.
+                write_atomically(&target, &fs::read(staged)?)?;
                 continue;
             }
-            let named = if plan.job.force { draft.persist(target) } else { draft.persist_noclobber(target) };
+            let named =
+                if plan.job.force { staged.persist(target) } else { staged.persist_noclobber(target) };
             named.with_context(|| format!("cannot write {}", path.display()))?;
         }
-        Ok(self.leftovers(plan).filter(|_| replaces_any))
+        Ok(if replaces_any { self.leftovers(plan) } else { None })
     }
 
+    /// A notice about files that match the sequence's pattern, but that this export did not write.
     fn leftovers(&self, plan: &Plan) -> Option<String> {
+        if plan.format != Format::Sequence {
+            return None;
+        }
         let written = plan.first_frame..plan.first_frame + u64::from(plan.file_count());
-        let mut others: Vec<(u64, String)> = (fs::read_dir(self.0.path().parent()?).ok()?.flatten())
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter_map(|name| Some((number_in(&plan.job.out, &name)?, name)))
-            .filter(|(number, _)| plan.format == Format::Sequence && !written.contains(number))
-            .collect();
+        let folder = self.0.path().parent()?;
+        let mut others: Vec<(u64, String)> = Vec::new();
+        for entry in fs::read_dir(folder).ok()?.flatten() {
+            if let Ok(name) = entry.file_name().into_string()
+                && let Some(number) = number_in(&plan.job.out, &name)
+                && !written.contains(&number)
+            {
+                others.push((number, name));
+            }
+        }
         others.sort();
         Some(match others.as_slice() {
             [] => return None,

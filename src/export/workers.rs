@@ -8,39 +8,51 @@ use std::{
 use bevy::math::UVec2;
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-/// The frames in work may take about this much memory, at about this much for each pixel.
-const MOST_BYTES: u64 = 1 << 30;
+/// Roughly the most memory that all the workers' frames may take together.
+const MAX_BYTES: u64 = 1 << 30;
+/// Roughly the memory that a worker needs for each pixel of its frame.
 const BYTES_PER_PIXEL: u64 = 10;
 
+/// How many workers to start for frames of this size: one for each core, as far as memory allows.
 pub fn count_for(size: UVec2) -> usize {
-    let fitting = MOST_BYTES / (size.as_u64vec2().element_product() * BYTES_PER_PIXEL);
+    let fitting = MAX_BYTES / (size.as_u64vec2().element_product() * BYTES_PER_PIXEL);
     thread::available_parallelism().map_or(1, NonZero::get).min(fitting as usize).max(1)
 }
 
+/// Hands jobs to the workers. Each job has a channel of its own for its result.
 pub struct Feeder<In, Out> {
     jobs: Sender<(In, Sender<Out>)>,
-    order: Sender<Receiver<Out>>,
+    /// Queues the receiving ends of those channels, in the order in which the jobs were fed.
+    result_queue: Sender<Receiver<Out>>,
 }
 
 impl<In, Out> Feeder<In, Out> {
     /// Waits while every worker is busy, so that memory stays flat. Returns false once nobody takes the results.
     pub fn feed(&self, job: In) -> bool {
-        let (answer, result) = bounded(1);
-        self.order.send(result).is_ok() && self.jobs.send((job, answer)).is_ok()
+        let (result_sender, result_receiver) = bounded(1);
+        self.result_queue.send(result_receiver).is_ok() && self.jobs.send((job, result_sender)).is_ok()
     }
 }
 
+/// Starts `count` workers. Returns their feeder, and their results in the order in which the jobs were fed.
 pub fn start<'scope, In: Send + 'scope, Out: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     count: usize,
     work: impl Fn(In) -> Out + Copy + Send + 'scope,
 ) -> (Feeder<In, Out>, impl Iterator<Item = Out> + Send + 'scope) {
-    let ((jobs, waiting), (order, results)) =
-        (bounded::<(In, Sender<Out>)>(0), bounded::<Receiver<Out>>(count));
-    for waiting in vec![waiting; count] {
-        scope.spawn(move || waiting.iter().for_each(|(job, answer)| _ = answer.send(work(job))));
+    let (jobs, waiting_jobs) = bounded::<(In, Sender<Out>)>(0);
+    let (result_queue, result_receivers) = bounded::<Receiver<Out>>(count);
+    for _ in 0..count {
+        let waiting_jobs = waiting_jobs.clone();
+        scope.spawn(move || {
+            for (job, result_sender) in waiting_jobs {
+                // Sending fails only if nobody takes the results any more.
+                result_sender.send(work(job)).ok();
+            }
+        });
     }
-    (Feeder { jobs, order }, results.into_iter().map_while(|result| result.recv().ok()))
+    let results = result_receivers.into_iter().map_while(|receiver| receiver.recv().ok());
+    (Feeder { jobs, result_queue }, results)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Reads a picture by what is in it, whatever its name says.
+//! Decodes a picture. Its format is detected from its contents, whatever its name says.
 
 use std::io::Cursor;
 
@@ -11,13 +11,13 @@ use super::{
 };
 
 const MAX_SIDE: u32 = 8192;
-/// The largest picture has this many, with four channels of 16 bits.
+/// The size of the largest picture, `MAX_SIDE` pixels square, with four channels of 16 bits.
 const MAX_PIXEL_BYTES: u64 = 512 << 20;
 /// Glyphs can show no finer detail than this many pixels across.
 pub(super) const DETAIL: u32 = 768;
 pub(super) const NOT_A_PICTURE: &str = "it is not a PNG, JPEG, WebP, GIF, SVG, ICO, BMP or TIFF";
 
-/// Formats that people bring and that cannot be read: where their mark stands, the mark, and their name.
+/// Common formats that cannot be read: the byte offset of the format's mark, the mark, and the format's name.
 const UNREADABLE_FORMATS: [(usize, &[u8], &str); 8] = [
     (4, b"ftypavi", "AVIF"),
     (4, b"ftyphe", "HEIC"),
@@ -32,7 +32,7 @@ const UNREADABLE_FORMATS: [(usize, &[u8], &str); 8] = [
 pub struct Decoded {
     /// Upright, premultiplied, and [`DETAIL`] pixels on its longer side.
     pub image: RgbaImage,
-    /// Names a part that could not be drawn, and says what to do.
+    /// A warning that names a part which could not be drawn, and says what to do.
     pub lacking: Option<String>,
 }
 
@@ -53,7 +53,7 @@ fn decode_pixels(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage> {
         format != ImageFormat::Jpeg || jpeg::is_whole(bytes),
         "it is cut short; copy or download it again"
     );
-    let mut decoder = explained(ImageReader::with_format(Cursor::new(bytes), format).into_decoder())?;
+    let mut decoder = with_plain_cause(ImageReader::with_format(Cursor::new(bytes), format).into_decoder())?;
     let (width, height) = decoder.dimensions();
     ensure!(width.max(height) <= MAX_SIDE, "{width}x{height} is over the limit of {MAX_SIDE} pixels a side");
     ensure!(width.min(height) > 0, "it has no size");
@@ -61,18 +61,19 @@ fn decode_pixels(bytes: &[u8], format: ImageFormat) -> Result<RgbaImage> {
         decoder.total_bytes() <= MAX_PIXEL_BYTES,
         "its pixels are over the limit of 512 MiB; save it with 8 bits a channel"
     );
-    let orientation = explained(decoder.orientation())?;
-    let mut image = explained(DynamicImage::from_decoder(decoder))?;
+    let orientation = with_plain_cause(decoder.orientation())?;
+    let mut image = with_plain_cause(DynamicImage::from_decoder(decoder))?;
     premultiply(&mut image);
-    let mut image = match width.max(height) > 2 * DETAIL {
-        true => image.thumbnail(DETAIL, DETAIL),
-        false => image.resize(DETAIL, DETAIL, imageops::Triangle),
+    let mut image = if width.max(height) > 2 * DETAIL {
+        image.thumbnail(DETAIL, DETAIL)
+    } else {
+        image.resize(DETAIL, DETAIL, imageops::Triangle)
     };
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
 }
 
-fn explained<T>(result: Result<T, ImageError>) -> Result<T> {
+fn with_plain_cause<T>(result: Result<T, ImageError>) -> Result<T> {
     let cause = match &result {
         Err(ImageError::Unsupported(_)) => "this kind of it cannot be read, so save it as a PNG or a JPEG",
         Err(ImageError::IoError(_)) => "it is damaged or cut short",
@@ -81,8 +82,8 @@ fn explained<T>(result: Result<T, ImageError>) -> Result<T> {
     result.context(cause)
 }
 
-/// Otherwise the colors hidden in clear pixels would bleed in as it is scaled. This works in place, since a
-/// copy of the largest picture would double the memory.
+/// Multiplies colors by alpha, so that the colors hidden in clear pixels do not bleed in during scaling.
+/// It works in place, since a copy of the largest picture would double the memory.
 fn premultiply(image: &mut DynamicImage) {
     fn scale<Level: Copy>(levels: &mut [Level], channels: usize, times: fn(Level, Level) -> Level) {
         for pixel in levels.chunks_exact_mut(channels) {
@@ -98,7 +99,8 @@ fn premultiply(image: &mut DynamicImage) {
         DynamicImage::ImageRgba8(pixels) => scale(pixels, 4, times_u8),
         DynamicImage::ImageLumaA16(pixels) => scale(pixels, 2, times_u16),
         DynamicImage::ImageRgba16(pixels) => scale(pixels, 4, times_u16),
-        // `thumbnail` rounds as if levels were whole numbers, so these cannot stay as they are.
+        // `thumbnail` rounds as if levels were whole numbers (`thumbnail_sample_block` in the `image` crate's
+        // `src/imageops/sample.rs`), so floats are converted first.
         DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_) => {
             *image = image.to_rgba8().into();
             premultiply(image);

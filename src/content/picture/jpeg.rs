@@ -1,4 +1,7 @@
-//! Tells a whole JPEG from part of one, whose missing rows the decoder would silently fill with grey.
+//! Detects a JPEG that is cut short, whose missing rows the decoder would silently fill with grey. The `image`
+//! crate turns zune-jpeg's strict mode off (`new_zune_decoder` in its `src/codecs/jpeg/decoder.rs`).
+//!
+//! Tested by `a_jpeg_that_is_cut_short_is_refused_even_if_its_thumbnail_is_whole`.
 
 const START_OF_SCAN: u8 = 0xda;
 const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
@@ -11,6 +14,7 @@ pub fn is_whole(bytes: &[u8]) -> bool {
         rest = match *rest {
             // Padding.
             [0xff, 0xff, ..] => &rest[1..],
+            // A header: its marker, and then its length.
             [0xff, marker, high, low, ..] if marker != START_OF_SCAN => {
                 rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
             }

@@ -19,7 +19,7 @@ use super::{files::Files, lane::Overtaken};
 use crate::settings::paint::Solid;
 
 const MAX_BYTES: u64 = 32 << 20;
-/// The clear border round the picture, as a share of its longer side. Its shadow falls there.
+/// The clear border round the picture, as a share of its longer side. The picture's shadow falls there.
 const BORDER: f32 = 0.08;
 
 /// A picture for each kind of background, so that a change of background does not read the file again.
@@ -31,15 +31,16 @@ pub(super) struct PictureCuts {
 pub struct Picture {
     /// Premultiplied sRGB, with the border, and then ever smaller copies.
     pub mips: Vec<RgbaImage>,
-    /// Without the border and with it, in lengths of its longer side.
+    /// The picture's width and height without the border, with its longer side as 1.
     pub shape: Vec2,
+    /// The width and height with the border, in the same unit.
     pub bordered_shape: Vec2,
-    /// It has a few flat colors, unlike a photograph.
+    /// Whether the picture has a few flat colors, unlike a photograph.
     pub is_logo: bool,
 }
 
 impl PictureCuts {
-    /// Also says what the picture is shown without, if anything.
+    /// Also returns a warning if a part of the picture could not be drawn.
     pub fn load(path: &str, files: &dyn Files, overtaken: &Overtaken) -> Result<(Self, Option<String>)> {
         let Decoded { image, lacking } = files.decode_picture(&files.read(path, MAX_BYTES)?, overtaken)?;
         let mut subject = cutout::subject_of(image).with_context(|| match &lacking {
@@ -61,7 +62,7 @@ impl PictureCuts {
         Ok((cuts, lacking))
     }
 
-    pub fn on(&self, background: Solid) -> Arc<Picture> {
+    pub fn for_background(&self, background: Solid) -> Arc<Picture> {
         if background.is_light() { self.on_light.clone() } else { self.on_dark.clone() }
     }
 }
@@ -69,12 +70,14 @@ impl PictureCuts {
 impl Picture {
     fn new(image: &RgbaImage, is_logo: bool) -> Self {
         let (width, height) = image.dimensions();
-        let (longer, border) = (width.max(height) as f32, (width.max(height) as f32 * BORDER).ceil() as u32);
+        let longer = width.max(height) as f32;
+        let border = (longer * BORDER).ceil() as u32;
         let mut bordered = RgbaImage::new(width + 2 * border, height + 2 * border);
         imageops::replace(&mut bordered, image, border.into(), border.into());
 
         let shape_of = |image: &RgbaImage| Vec2::new(image.width() as f32, image.height() as f32) / longer;
-        let (shape, bordered_shape) = (shape_of(image), shape_of(&bordered));
+        let shape = shape_of(image);
+        let bordered_shape = shape_of(&bordered);
         let halve = |mip: &RgbaImage| {
             (mip.width().min(mip.height()) > 1)
                 .then(|| imageops::resize(mip, mip.width() / 2, mip.height() / 2, imageops::Triangle))

@@ -14,9 +14,10 @@ use super::{
 pub(super) const MAX_BYTES: usize = 2 << 20;
 /// The parser and the renderer both recurse, and this many levels fit in an ordinary thread's stack.
 pub(super) const MAX_DEPTH: usize = 200;
-const MOST_NAMED_CHARACTERS: usize = 100;
+/// A warning quotes at most this many characters of a link or a media type.
+const MAX_QUOTED_CHARACTERS: usize = 100;
 
-/// Loads the fonts for an SVG's text. It is called only if there is any.
+/// Loads the fonts for an SVG's text. It is called only if the SVG has text.
 pub type SvgFonts = fn() -> usvg::fontdb::Database;
 
 pub fn decode(bytes: &[u8], fonts: SvgFonts) -> Result<Decoded> {
@@ -37,7 +38,7 @@ pub fn decode(bytes: &[u8], fonts: SvgFonts) -> Result<Decoded> {
     })
 }
 
-/// A gzipped one is unpacked only to just past the limit.
+/// Unpacks a gzipped SVG, stopping one byte past `MAX_BYTES`. Other bytes are returned unchanged.
 fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     if !bytes.starts_with(b"\x1f\x8b") {
         return Ok(bytes.into());
@@ -48,12 +49,12 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     Ok(unpacked.into())
 }
 
-/// Reads no file that the SVG names. Also returns words about the first image that is left out.
+/// Reads no file that the SVG names. Also returns a warning about the first image that is left out.
 fn parse(text: &str, fonts: SvgFonts) -> Result<(usvg::Tree, Option<String>)> {
     let lacking = Mutex::new(None);
-    let note = |words: String| {
+    let note = |warning: String| {
         if let Ok(mut lacking) = lacking.lock() {
-            lacking.get_or_insert(words);
+            lacking.get_or_insert(warning);
         }
     };
     let read_embedded = usvg::ImageHrefResolver::default_data_resolver();
@@ -89,10 +90,10 @@ fn parse(text: &str, fonts: SvgFonts) -> Result<(usvg::Tree, Option<String>)> {
 }
 
 fn shortened(text: &str) -> String {
-    format!("{:?}", text.chars().take(MOST_NAMED_CHARACTERS).collect::<String>())
+    format!("{:?}", text.chars().take(MAX_QUOTED_CHARACTERS).collect::<String>())
 }
 
-/// Text whose family is missing is drawn in the serif one, so the built-in font stands for that.
+/// Text whose family is missing is drawn in the serif family, so the built-in font is registered as that.
 pub fn built_in_svg_fonts() -> usvg::fontdb::Database {
     let mut fonts = usvg::fontdb::Database::new();
     fonts.load_font_data(crate::content::fonts::BUILT_IN.to_vec());

@@ -1,6 +1,7 @@
-//! Rewrites the newer CSS in an SVG as plain values, since resvg draws what it does not know in black.
+//! Rewrites the newer CSS in an SVG as plain values, since resvg draws a fill that it cannot parse in black
+//! (`convert_paint` in usvg's `src/parser/style.rs`). Tested by `colors_are_as_a_browser_shows_them`.
 //!
-//! That is `var()`, `light-dark()`, and color functions such as `color(display-p3 ...)` and `oklch()`.
+//! The newer CSS is `var()`, `light-dark()`, and color functions such as `color(display-p3 ...)` and `oklch()`.
 //! A variable is found in the `style` of the element or its ancestors, or else in any style sheet.
 
 use std::collections::HashMap;
@@ -15,19 +16,18 @@ use super::svg::{MAX_BYTES, MAX_DEPTH};
 
 const COLOR_FUNCTIONS: [&str; 10] =
     ["color", "oklch", "oklab", "lch", "lab", "hwb", "rgb", "rgba", "hsl", "hsla"];
-/// Variables may refer to each other, or to themselves.
-const MOST_NESTED_CALLS: usize = 12;
-/// Rewriting may make the text this long.
-const MOST_BYTES: usize = 4 * MAX_BYTES;
+/// A limit is needed because variables may refer to each other, or to themselves.
+const MAX_NESTED_CALLS: usize = 12;
+const MAX_REWRITTEN_BYTES: usize = 4 * MAX_BYTES;
 
 type Variables = HashMap<String, String>;
 
-/// It also refuses elements that nest too deeply, before anything recurses into them.
+/// Returns the rewritten SVG. Also refuses elements that nest too deeply, before anything recurses into them.
 pub fn made_plain(svg: &str) -> Result<String> {
     let mut from_sheets = Variables::new();
     for_each_piece(svg, |piece, _| {
         if let Piece::Sheet(css) = piece {
-            from_sheets.extend(variables_in(&without_at_rules(css)));
+            from_sheets.extend(variables_in(&without_media_rules(css)));
         }
         Ok(())
     })?;
@@ -54,9 +54,10 @@ enum Piece<'a> {
     Other(&'a str),
 }
 
-/// `visit` is also given the variables in the `style` of each open element, outermost first.
+/// Calls `visit` on each piece in turn, with the variables in the `style` of each open element, outermost first.
 fn for_each_piece(svg: &str, mut visit: impl FnMut(Piece, &[Variables]) -> Result<()>) -> Result<()> {
-    let (mut reader, mut scopes) = (Reader::from_str(svg), Vec::new());
+    let mut reader = Reader::from_str(svg);
+    let mut scopes = Vec::new();
     loop {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().context("it is damaged")?;
@@ -91,11 +92,12 @@ fn variables_of(tag: &BytesStart) -> Variables {
     style.map(|style| variables_in(&String::from_utf8_lossy(&style.value))).unwrap_or_default()
 }
 
-/// A value with quotes or markup in it is no color, and could break the tag that it is put in.
+/// The variables that `css` declares. A value with quotes or markup is skipped: it is not a color, and could
+/// break the tag that it is put in.
 fn variables_in(css: &str) -> Variables {
     let declarations = css.split([';', '{', '}']).filter_map(|declaration| declaration.split_once(':'));
     let variable = |(before, value): (&str, &str)| {
-        let name = before.trim_end().rsplit(|c: char| !is_in_name(c)).next()?;
+        let name = before.trim_end().rsplit(|c: char| !is_name_character(c)).next()?;
         let is_plain = name.starts_with("--") && !value.contains(['"', '\'', '<', '&']);
         is_plain.then(|| (name.into(), value.trim().trim_end_matches("!important").into()))
     };
@@ -103,8 +105,9 @@ fn variables_in(css: &str) -> Variables {
 }
 
 /// Leaves out blocks such as `@media (prefers-color-scheme: dark)`, which resvg ignores too.
-fn without_at_rules(css: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), css);
+fn without_media_rules(css: &str) -> String {
+    let mut kept = String::new();
+    let mut rest = css;
     while let Some((before, rule)) = rest.split_once("@media") {
         kept += before;
         let block = rule.split_once('{').map_or("", |(_, block)| block);
@@ -122,12 +125,17 @@ fn rewrite(
 ) -> Result<()> {
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('(') {
-        let lead = before.trim_end_matches(is_in_name);
+        let lead = before.trim_end_matches(is_name_character);
         let name = before[lead.len()..].to_ascii_lowercase();
-        let is_ours =
+        let needs_rewriting =
             ["var", "light-dark"].contains(&name.as_str()) || COLOR_FUNCTIONS.contains(&name.as_str());
-        let call = is_ours.then(|| split_at_closing(after, ['(', ')'])).flatten();
-        let Some((arguments, after_call)) = call.filter(|_| depth < MOST_NESTED_CALLS) else {
+        let call = if needs_rewriting && depth < MAX_NESTED_CALLS {
+            split_at_closing(after, ['(', ')'])
+        } else {
+            None
+        };
+        let Some((arguments, after_call)) = call else {
+            // Copy the text unchanged, up to and including the bracket.
             *plain += &rest[..=before.len()];
             rest = after;
             continue;
@@ -138,7 +146,8 @@ fn rewrite(
             // A browser treats an unknown variable as if nothing were set.
             "var" => {
                 let value = variable(first.trim());
-                rewrite(value.as_deref().or(others).unwrap_or("inherit").trim(), variable, depth + 1, plain)?;
+                let replacement = value.as_deref().or(others).unwrap_or("inherit");
+                rewrite(replacement.trim(), variable, depth + 1, plain)?;
             }
             "light-dark" => rewrite(first.trim(), variable, depth + 1, plain)?,
             _ => {
@@ -147,23 +156,23 @@ fn rewrite(
                 *plain += &as_hex(call + ")");
             }
         }
-        ensure!(plain.len() <= MOST_BYTES, "its variables make it too large");
+        ensure!(plain.len() <= MAX_REWRITTEN_BYTES, "its variables make it too large");
         rest = after_call;
     }
     *plain += rest;
     Ok(())
 }
 
-/// What cannot be read as a color stays as it is.
+/// Converts a color function to hex. A call that cannot be read as a color is returned unchanged.
 fn as_hex(call: String) -> String {
     csscolorparser::parse(&call).map_or(call, |color| color.clamp().to_css_hex().to_string())
 }
 
-fn is_in_name(character: char) -> bool {
+fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || character == '-' || character == '_'
 }
 
-/// The text before the bracket that closes one already open, and the text after it.
+/// `text` starts just inside an open bracket. Returns the text before and after the matching closing bracket.
 fn split_at_closing(text: &str, [open, close]: [char; 2]) -> Option<(&str, &str)> {
     let at = find_outside(text, [open, close], close)?;
     Some((&text[..at], &text[at + 1..]))
@@ -176,7 +185,7 @@ fn split_at_comma(arguments: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// Where `wanted` first stands outside any pair of these brackets.
+/// The byte offset of the first `wanted` that is outside any pair of these brackets.
 fn find_outside(text: &str, [open, close]: [char; 2], wanted: char) -> Option<usize> {
     let mut depth = 0;
     for (at, character) in text.char_indices() {

@@ -35,7 +35,7 @@ const GPU_TIMED_FRAMES: u32 = 40;
 
 /// Time spent in the simulation.
 #[derive(Resource, Default)]
-struct Simulation {
+struct SimulationTime {
     started: Option<Instant>,
     total: Duration,
 }
@@ -48,11 +48,11 @@ pub fn run(mode: Mode, rain: OffscreenRain, frames: u32) -> Result<Report> {
     let first_frame = started.elapsed();
 
     rig.draw(SETTLING_FRAMES, Wait::AtOnce)?;
-    rig.offscreen.app.insert_resource(Simulation::default());
+    rig.offscreen.app.insert_resource(SimulationTime::default());
     let cpu = ProcessTime::try_now()?;
     rig.draw(frames, Wait::AfterSleep)?;
     let cpu = cpu.try_elapsed()? / frames;
-    let simulation = rig.offscreen.app.world().resource::<Simulation>().total / frames;
+    let simulation = rig.offscreen.app.world().resource::<SimulationTime>().total / frames;
     let mut frame_times = rig.draw(frames, Wait::AtOnce)?;
     frame_times.sort();
 
@@ -86,9 +86,10 @@ struct Rig {
 /// When in a frame the GPU is waited for.
 #[derive(Clone, Copy, PartialEq)]
 enum Wait {
-    /// With no sleep at all, which shows how long a frame takes.
+    /// Straight after drawing, with no sleep, which shows how long a frame takes.
     AtOnce,
-    /// As in a window. Some drivers spin while waited on, which would count as our CPU time.
+    /// After sleeping until the next frame is due, as in a window.
+    /// Some drivers spin while waited on, which would count as our CPU time.
     AfterSleep,
 }
 
@@ -107,7 +108,8 @@ impl Rig {
 
     /// Returns each frame's time.
     fn draw(&mut self, frames: u32, wait: Wait) -> Result<Vec<Duration>> {
-        let draw_one = |_| {
+        let mut frame_times = Vec::new();
+        for _ in 0..frames {
             let started = Instant::now();
             self.offscreen.draw(self.interval * self.frames_drawn)?;
             self.frames_drawn += 1;
@@ -115,23 +117,24 @@ impl Rig {
                 thread::sleep(self.interval.saturating_sub(started.elapsed()));
             }
             self.wait_for_gpu()?;
-            Ok(started.elapsed())
-        };
-        (0..frames).map(draw_one).collect()
+            frame_times.push(started.elapsed());
+        }
+        Ok(frame_times)
     }
 }
 
 fn time_simulation(app: &mut App) {
-    let start = |mut simulation: ResMut<Simulation>| simulation.started = Some(Instant::now());
-    let stop = |mut simulation: ResMut<Simulation>| {
+    let start = |mut simulation: ResMut<SimulationTime>| simulation.started = Some(Instant::now());
+    let stop = |mut simulation: ResMut<SimulationTime>| {
         let spent = simulation.started.map_or(Duration::ZERO, |started| started.elapsed());
         simulation.total += spent;
     };
-    app.init_resource::<Simulation>()
+    app.init_resource::<SimulationTime>()
         .add_systems(Update, (start.before(RainSystems::All), stop.after(RainSystems::All)));
 }
 
-/// A run of its own, since timing the GPU costs CPU, and needs the whole engine in every frame.
+/// Returns the median GPU time of each pass, in milliseconds. This takes a separate run, since timing the GPU
+/// costs CPU time and needs full frames.
 fn time_passes(mode: Mode, rain: OffscreenRain) -> Result<BTreeMap<String, f64>> {
     let mut rig = Rig::new(mode, OffscreenRain { saves_power: false, ..rain }, |app| {
         app.add_plugins(RenderDiagnosticsPlugin);

@@ -10,12 +10,13 @@ pub struct Report {
     pub size: UVec2,
     pub streaks: usize,
     pub glyphs: usize,
-    /// Per frame, and the simulation's part of it.
+    /// CPU time per frame.
     pub cpu: Duration,
+    /// The simulation's part of `cpu`.
     pub simulation: Duration,
     /// Sorted, and not empty.
     pub frame_times: Vec<Duration>,
-    /// Empty if the GPU has no timers.
+    /// The GPU time of each pass. Empty if the GPU has no timers.
     pub pass_milliseconds: BTreeMap<String, f64>,
     pub resident_bytes: usize,
     pub first_frame: Duration,
@@ -45,6 +46,7 @@ impl Report {
         milliseconds(self.frame_times.iter().sum()) / self.frame_times.len() as f64
     }
 
+    /// The 50th, 95th and 99th percentiles of the frame time, in milliseconds.
     fn percentiles(&self) -> [f64; 3] {
         [50, 95, 99]
             .map(|percent| milliseconds(self.frame_times[(self.frame_times.len() - 1) * percent / 100]))
