@@ -12,10 +12,13 @@ use bevy::{
 use super::{NeedsRoom, Overlay};
 use crate::{render::view::View, surface::wind_down::WindDown};
 
-/// A [`NeedsRoom`] overlay fits in this many logical pixels. Smaller windows scale it down.
+/// A [`NeedsRoom`] overlay fits in this many logical pixels. In a smaller window, the UI is scaled down.
 const ROOM_NEEDED: Vec2 = Vec2::new(600.0, 720.0);
-/// Taller screens than this scale it up.
-const TALL_SCREEN: f32 = 1200.0;
+/// The UI is scaled up in a window whose shorter side is more than this many logical pixels.
+const SCALE_UP_ABOVE: f32 = 1200.0;
+/// The UI's scale changes in steps, because each size of text stays cached for good.
+const SCALE_STEPS_PER_UNIT: f32 = 16.0;
+const MIN_SCALE: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
     use UiSystems::*;
@@ -30,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         );
 }
 
+/// Keeps Bevy's UI systems running while an overlay exists, and for a few frames afterwards.
 #[derive(Resource, Default)]
 struct UiWork(WindDown);
 
@@ -53,20 +57,20 @@ fn wake_for_overlays(
     work.0.tick(!overlays.is_empty());
     camera.is_active = !overlays.is_empty() && primary.is_some() && views.iter().any(|view| view.is_active);
     if primary.is_some_and(|primary| primary.is_added()) {
-        // Makes Bevy measure the new window.
+        // A changed projection makes Bevy's `camera_system` read the size of the new window.
         projection.set_changed();
     }
 }
 
 fn scale_to_window(
     window: Single<&Window, With<PrimaryWindow>>,
-    large: Query<(), With<NeedsRoom>>,
+    large_overlays: Query<(), With<NeedsRoom>>,
     scale: ResMut<UiScale>,
 ) {
-    let mut fitting = (window.size().min_element() / TALL_SCREEN).max(1.0);
-    if !large.is_empty() {
-        fitting = fitting.min((window.size() / ROOM_NEEDED).min_element());
+    let mut wanted = (window.size().min_element() / SCALE_UP_ABOVE).max(1.0);
+    if !large_overlays.is_empty() {
+        wanted = wanted.min((window.size() / ROOM_NEEDED).min_element());
     }
-    // In steps, since each size of text is cached for good.
-    scale.map_unchanged(|scale| &mut scale.0).set_if_neq(((fitting * 16.0).floor() / 16.0).max(0.25));
+    let stepped = (wanted * SCALE_STEPS_PER_UNIT).floor() / SCALE_STEPS_PER_UNIT;
+    scale.map_unchanged(|scale| &mut scale.0).set_if_neq(stepped.max(MIN_SCALE));
 }

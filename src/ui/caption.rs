@@ -1,4 +1,4 @@
-//! One line at the bottom of the screen that fades away.
+//! Shows a notice as a caption at the bottom of the window, which then fades away.
 
 use bevy::{prelude::*, window::RequestRedraw};
 
@@ -10,8 +10,8 @@ use super::{
 use crate::control::notice::{Notice, NoticeKind};
 
 const FADE_SECONDS: f32 = 0.4;
-/// A file can put any amount of text into an error.
-const MOST_CHARACTERS: usize = 400;
+/// Captions are cut to this length, since an error can quote any amount of text from a file.
+const MAX_CHARACTERS: usize = 400;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(UpdateOverlays, (show_notices, fade_captions).chain().after(close_when_done));
@@ -25,14 +25,15 @@ struct Caption {
 fn show_notices(
     mut commands: Commands,
     mut notices: MessageReader<Notice>,
-    old: Query<Entity, With<Caption>>,
+    old_captions: Query<Entity, With<Caption>>,
     panel: Option<Res<Panel>>,
 ) {
+    // Of this frame's notices, show the last problem or, if there is no problem, the last notice.
     let Some(notice) = notices.read().max_by_key(|notice| notice.kind == NoticeKind::Problem) else { return };
-    for caption in &old {
+    for caption in &old_captions {
         commands.entity(caption).despawn();
     }
-    // The panel has a line of its own for these.
+    // While the panel is open, its status line shows the notices.
     if panel.is_some() {
         return;
     }
@@ -41,7 +42,7 @@ fn show_notices(
         NoticeKind::News => (4.0, Tone::Text),
         NoticeKind::Problem => (12.0, Tone::Warning),
     };
-    let words: String = notice.text.chars().take(MOST_CHARACTERS).collect();
+    let words: String = notice.text.chars().take(MAX_CHARACTERS).collect();
     commands.spawn((
         Caption { seconds_left: seconds + FADE_SECONDS },
         theme::screen(JustifyContent::Center, AlignItems::End),

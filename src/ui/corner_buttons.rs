@@ -10,11 +10,11 @@ use super::{
     TakesClicks, UpdateOverlays,
     panel::Panel,
     pointer::PointerActivity,
-    theme::{self, Edge, Tone},
+    theme::{self, BorderTone, Tone},
 };
 use crate::control::Request;
 
-const SIDE: f32 = 34.0;
+const HEIGHT: f32 = 34.0;
 const INSET: f32 = 10.0;
 const GAP: f32 = 6.0;
 const SETTINGS_WIDTH: f32 = 96.0;
@@ -31,24 +31,27 @@ enum CornerButton {
 
 fn show_on_hover(
     mut commands: Commands,
-    mut shown: Query<(Entity, &CornerButton, &Hovered, &mut Edge)>,
+    mut buttons: Query<(Entity, &CornerButton, &Hovered, &mut BorderTone)>,
     activity: Res<PointerActivity>,
     panel: Option<Res<Panel>>,
     windows: Query<&Window>,
 ) {
-    // `mouse_pick_events` in bevy_picking ignores `CursorLeft`, so `Hovered` outlasts the pointer.
+    // `mouse_pick_events` in bevy_picking's `input.rs` ignores `CursorLeft`, so `Hovered` stays true after
+    // the pointer leaves the window. Tested by `the_corner_buttons_go_when_the_pointer_leaves_across_one`.
     let is_inside = windows.iter().any(|window| window.cursor_position().is_some());
     let is_in_use =
-        activity.0.is_some() || (is_inside && shown.iter().any(|(_, _, hovered, _)| hovered.get()));
+        activity.0.is_some() || (is_inside && buttons.iter().any(|(_, _, hovered, _)| hovered.get()));
     for (kind, is_wanted) in
         [(CornerButton::Close, is_in_use), (CornerButton::Settings, is_in_use && panel.is_none())]
     {
-        match shown.iter_mut().find(|(_, shown, ..)| **shown == kind) {
+        match buttons.iter_mut().find(|(_, existing, ..)| **existing == kind) {
             Some((_, _, hovered, mut edge)) if is_wanted => {
-                edge.set_if_neq(Edge(if hovered.get() { Tone::Accent } else { Tone::Line }));
+                edge.set_if_neq(BorderTone(if hovered.get() { Tone::Accent } else { Tone::Line }));
             }
             Some((entity, ..)) => commands.entity(entity).despawn(),
-            None if is_wanted => _ = commands.spawn(button(kind)),
+            None if is_wanted => {
+                commands.spawn(button(kind));
+            }
             None => {}
         }
     }
@@ -56,15 +59,15 @@ fn show_on_hover(
 
 fn button(kind: CornerButton) -> impl Bundle {
     let (label, request, right, width) = match kind {
-        CornerButton::Close => ("×", Request::Close, INSET, SIDE),
-        CornerButton::Settings => ("Settings", Request::OpenPanel, INSET + SIDE + GAP, SETTINGS_WIDTH),
+        CornerButton::Close => ("×", Request::Close, INSET, HEIGHT),
+        CornerButton::Settings => ("Settings", Request::OpenPanel, INSET + HEIGHT + GAP, SETTINGS_WIDTH),
     };
     let corner = Node {
         position_type: PositionType::Absolute,
         top: px(INSET),
         right: px(right),
         width: px(width),
-        height: px(SIDE),
+        height: px(HEIGHT),
         justify_content: JustifyContent::Center,
         align_items: AlignItems::Center,
         ..default()
@@ -73,7 +76,7 @@ fn button(kind: CornerButton) -> impl Bundle {
         (kind, Button, TakesClicks, Hovered::default(), GlobalZIndex(1)),
         theme::card(corner),
         observe(move |_: On<Activate>, mut requests: MessageWriter<Request>| {
-            _ = requests.write(request.clone())
+            requests.write(request.clone());
         }),
         children![theme::text(label, Tone::Text)],
     )

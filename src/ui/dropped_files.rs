@@ -1,4 +1,4 @@
-//! A look, a font or a picture that is dropped on the window takes effect. winit has no drops on Wayland.
+//! Applies a look, font or picture file that is dropped on the window. winit reports no drops on Wayland.
 
 use std::path::Path;
 
@@ -11,14 +11,18 @@ use crate::{
     settings::extensions::{FONT_EXTENSIONS, has_extension},
 };
 
-/// Refused as fonts, with advice.
+/// Font formats that we cannot read. They still go to the `font` setting, which refuses them with advice.
 const UNUSABLE_FONT_EXTENSIONS: [&str; 7] = ["woff", "woff2", "bdf", "pcf", "psf", "fon", "otb"];
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, take_drops.in_set(ControlSystems::Ask));
+    app.add_systems(Update, apply_dropped_files.in_set(ControlSystems::Ask));
 }
 
-fn take_drops(mut commands: Commands, mut drops: MessageReader<FileDragAndDrop>, panel: Option<Res<Panel>>) {
+fn apply_dropped_files(
+    mut commands: Commands,
+    mut drops: MessageReader<FileDragAndDrop>,
+    panel: Option<Res<Panel>>,
+) {
     for drop in drops.read() {
         let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
         if Looks::name_of(path).is_some() {
@@ -28,21 +32,24 @@ fn take_drops(mut commands: Commands, mut drops: MessageReader<FileDragAndDrop>,
             }));
             continue;
         }
-        let (name, value) = (setting_for(path).to_owned(), path.to_string_lossy().into_owned());
+        let name = setting_for(path).to_owned();
+        let value = path.to_string_lossy().into_owned();
         if panel.is_some() {
-            // As for a file that is browsed to: Save waits for it to load, and Cancel takes it back.
+            // The file joins the draft, as with Browse: Save waits for it to load, and Cancel takes it back.
             commands.write_message(Request::Change(Change::Draft { name, value }));
             continue;
         }
         commands.queue(move |world: &mut World| {
             pending_sets::add(vec![(name, value)], world, |outcome, world| {
-                _ = world.write_message_batch(outcome.err().map(Notice::problem))
+                if let Err(reason) = outcome {
+                    world.write_message(Notice::problem(reason));
+                }
             });
         });
     }
 }
 
-/// Anything without a font's extension is tried as a picture, whose format is told by its content.
+/// Any file without a font's extension is tried as a picture, since pictures are recognized by content.
 fn setting_for(path: &Path) -> &'static str {
     let is_font = has_extension(path, &FONT_EXTENSIONS) || has_extension(path, &UNUSABLE_FONT_EXTENSIONS);
     if is_font { "font" } else { "picture" }

@@ -1,4 +1,4 @@
-//! The key list.
+//! The overlay that lists the hotkeys and what each does.
 
 use bevy::prelude::*;
 

@@ -39,7 +39,7 @@ use stats::OverlayRefreshSystems;
 
 pub fn plugin(app: &mut App) {
     let update_overlays = |world: &mut World| world.run_schedule(UpdateOverlays);
-    // All that the UI needs of the sprite renderer.
+    // The UI renderer needs only this resource and system from Bevy's sprite renderer.
     app.sub_app_mut(RenderApp)
         .init_resource::<SpriteAssetEvents>()
         .add_systems(ExtractSchedule, extract_sprite_events);
@@ -63,7 +63,7 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// What a fresh process needs to be asked, to show the overlays that this one does.
+/// The requests that make a fresh process show the overlays that are open now.
 pub fn requests_to_reopen(world: &mut World) -> Vec<Request> {
     let shown = [
         (Request::ToggleStats, world.query::<&DiagnosticsOverlay>().iter(world).len() > 0),
@@ -74,36 +74,46 @@ pub fn requests_to_reopen(world: &mut World) -> Vec<Request> {
     shown.into_iter().filter_map(|(request, is_shown)| is_shown.then_some(request)).collect()
 }
 
+/// Each `Request::Back` closes one thing: first the panel, then the key list, then the program.
 fn go_back(
     mut commands: Commands,
     mut requests: MessageReader<Request>,
     panel: Res<PanelOpen>,
-    lists: Query<(), With<KeyList>>,
+    key_lists: Query<(), With<KeyList>>,
 ) {
-    let open = [(Request::Change(Change::CancelDraft), panel.0), (Request::ToggleHelp, !lists.is_empty())];
-    let mut closers = open.into_iter().filter_map(|(closer, is_open)| is_open.then_some(closer));
+    let mut is_panel_open = panel.0;
+    let mut is_key_list_open = !key_lists.is_empty();
     for _ in requests.read().filter(|request| **request == Request::Back) {
-        commands.write_message(closers.next().unwrap_or(Request::Quit));
+        if is_panel_open {
+            is_panel_open = false;
+            commands.write_message(Request::Change(Change::CancelDraft));
+        } else if is_key_list_open {
+            is_key_list_open = false;
+            commands.write_message(Request::ToggleHelp);
+        } else {
+            commands.write_message(Request::Quit);
+        }
     }
 }
 
-/// Runs all the overlays' systems. A frame with no input, request, notice or open overlay may skip it.
+/// Runs all the overlays' systems. A frame with no input, request, notice or open overlay may skip this set.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OverlaySystems;
 
-/// A schedule, and not a set, because Bevy runs the conditions of each system even in a set that it skips.
+/// Holds the overlays' systems. It is a schedule because Bevy evaluates each system's run conditions
+/// even in a set that it skips.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct UpdateOverlays;
 
-/// The root of something on screen.
+/// Marks the root node of something drawn over the rain. The UI's camera runs only while one exists.
 #[derive(Component, Default)]
 pub struct Overlay;
 
-/// A press on it does not drag the window.
+/// Marks a node on which a mouse press does not drag the window.
 #[derive(Component)]
 #[require(Overlay, BlocksDrag)]
 struct TakesClicks;
 
-/// Shrinks the UI in a window too small to hold it.
+/// Marks a large overlay. While one is open, the UI is scaled down to fit a small window.
 #[derive(Component)]
 struct NeedsRoom;

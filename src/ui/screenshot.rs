@@ -29,14 +29,15 @@ fn take_screenshot(
     mut redraw: MessageWriter<RequestRedraw>,
 ) {
     if requests.read().filter(|request| **request == Request::Screenshot).count() > 0 {
-        commands.spawn(Screenshot::primary_window()).observe(report);
+        commands.spawn(Screenshot::primary_window()).observe(save_and_report);
     }
+    // The capture takes several frames, which must run even while the rain is paused.
     if !pending.is_empty() {
         redraw.write(RequestRedraw);
     }
 }
 
-fn report(captured: On<ScreenshotCaptured>, background: Res<Background>) {
+fn save_and_report(captured: On<ScreenshotCaptured>, background: Res<Background>) {
     let image = captured.image.clone();
     background.run(
         move || save(image),
@@ -53,8 +54,8 @@ fn save(image: Image) -> Result<PathBuf> {
     let path = Library::Pictures.new_path("png")?;
     let folder = path.parent().context("it has no folder")?;
     let scratch = Scratch::new_in(folder).with_context(|| folder.display().to_string())?;
-    let draft = tempfile::TempPath::try_from_path(scratch.path().join("screenshot"))?;
-    fs::write(&draft, png_bytes(&image.try_into_dynamic()?.into_rgb8().into())?)?;
-    draft.persist_noclobber(&path)?;
+    let temporary = tempfile::TempPath::try_from_path(scratch.path().join("screenshot"))?;
+    fs::write(&temporary, png_bytes(&image.try_into_dynamic()?.into_rgb8().into())?)?;
+    temporary.persist_noclobber(&path)?;
     Ok(path)
 }

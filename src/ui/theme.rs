@@ -1,4 +1,4 @@
-//! Colors and type. Nodes name a [`Tone`], and its color follows the rain's.
+//! The UI's colors and fonts. A node names a [`Tone`], and the tone's color follows the rain's color.
 
 use bevy::{prelude::*, text::TextCursorStyle, ui::UiSystems};
 
@@ -7,8 +7,8 @@ use crate::{content::fonts, rain::clock::RainClock, settings::Settings};
 pub const TEXT_SIZE: f32 = 16.0;
 pub const SMALL_TEXT_SIZE: f32 = 14.0;
 pub const SCREEN_MARGIN: f32 = 20.0;
-/// The least luminance of the accent, which black text stands on and which is text on black.
-const LEAST_ACCENT_LIGHT: f32 = 0.24;
+/// The accent must be bright enough to be read on black, and for black text to be read on the accent.
+const MIN_ACCENT_LUMINANCE: f32 = 0.24;
 
 pub(super) fn plugin(app: &mut App) {
     let mut fonts = app.world_mut().resource_mut::<Assets<Font>>();
@@ -18,75 +18,89 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, paint.in_set(UiSystems::Content));
 }
 
+/// The role of a color in the UI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
+    /// The rain's color, made bright enough to read.
     Accent,
     Text,
+    /// Hints and other secondary text.
     Muted,
+    /// Borders and the tracks of sliders.
     Line,
-    Well,
-    Surface,
+    /// The background of a button.
+    Button,
+    /// The background of a [`card`], and text on the accent.
+    Card,
     Warning,
 }
 
-/// The tones of a node's text, background and border. Each keeps the alpha that it has.
+/// Sets a node's `TextColor`, except for the alpha.
 #[derive(Component, PartialEq)]
-pub struct Ink(pub Tone);
+pub struct TextTone(pub Tone);
 
+/// Sets a node's `BackgroundColor`, except for the alpha.
 #[derive(Component, PartialEq)]
-pub struct Fill(pub Tone);
+pub struct BackgroundTone(pub Tone);
 
+/// Sets a node's `BorderColor`, except for the alpha.
 #[derive(Component, PartialEq)]
-pub struct Edge(pub Tone);
+pub struct BorderTone(pub Tone);
 
 impl Tone {
-    fn beside(self, accent: Srgba) -> Color {
+    fn to_color(self, accent: Srgba) -> Color {
         let Oklcha { chroma, hue, .. } = accent.into();
-        let tinted = |lightness: f32, most_chroma: f32| {
-            Srgba::from(Oklcha::lch(lightness, chroma.min(most_chroma), hue))
+        let tinted = |lightness: f32, max_chroma: f32| {
+            Srgba::from(Oklcha::lch(lightness, chroma.min(max_chroma), hue))
         };
         Color::from(match self {
             Self::Accent => accent,
             Self::Text => tinted(0.93, 0.025),
             Self::Muted => tinted(0.71, 0.06),
             Self::Line => tinted(0.36, 0.055),
-            Self::Well => tinted(0.23, 0.028),
-            Self::Surface => Srgba::rgb_u8(6, 7, 9),
+            Self::Button => tinted(0.23, 0.028),
+            Self::Card => Srgba::rgb_u8(6, 7, 9),
             Self::Warning => Srgba::rgb_u8(255, 191, 0),
         })
     }
 }
 
+/// The rain's color at full brightness, mixed with just enough white to be readable.
 fn accent_for(rain: Srgba) -> Srgba {
     let vivid = Srgba::from(Hsva::from(rain).with_value(1.0));
     let mut paler = (0..16).map(|step| vivid.mix(&Srgba::WHITE, step as f32 / 16.0));
-    paler.find(|color| color.luminance() >= LEAST_ACCENT_LIGHT).unwrap_or(Srgba::WHITE)
+    paler.find(|color| color.luminance() >= MIN_ACCENT_LUMINANCE).unwrap_or(Srgba::WHITE)
 }
 
 fn paint(
-    mut inks: Query<(Ref<Ink>, &mut TextColor, Option<&mut TextCursorStyle>)>,
-    mut fills: Query<(Ref<Fill>, &mut BackgroundColor)>,
-    mut edges: Query<(Ref<Edge>, &mut BorderColor)>,
+    mut texts: Query<(Ref<TextTone>, &mut TextColor, Option<&mut TextCursorStyle>)>,
+    mut backgrounds: Query<(Ref<BackgroundTone>, &mut BackgroundColor)>,
+    mut borders: Query<(Ref<BorderTone>, &mut BorderColor)>,
     settings: Res<Settings>,
     clock: Res<RainClock>,
     mut last_accent: Local<Srgba>,
 ) {
     let colors = settings.color.at(clock.color_phase());
     let accent = accent_for(colors[colors.len() / 2]);
-    let is_new = std::mem::replace(&mut *last_accent, accent) != accent;
-    for (ink, mut text, cursor) in inks.iter_mut().filter(|(ink, ..)| is_new || ink.is_changed()) {
-        text.0 = ink.0.beside(accent).with_alpha(text.0.alpha());
+    let accent_changed = *last_accent != accent;
+    *last_accent = accent;
+    for (tone, mut text, cursor) in texts.iter_mut().filter(|(tone, ..)| accent_changed || tone.is_changed())
+    {
+        text.0 = tone.0.to_color(accent).with_alpha(text.0.alpha());
         if let Some(mut cursor) = cursor {
-            (cursor.color, cursor.selection_color) = (accent.into(), Tone::Line.beside(accent));
+            cursor.color = accent.into();
+            cursor.selection_color = Tone::Line.to_color(accent);
         }
     }
-    for (fill, mut background) in fills.iter_mut().filter(|(fill, _)| is_new || fill.is_changed()) {
-        background.0 = fill.0.beside(accent).with_alpha(background.0.alpha());
+    for (tone, mut background) in
+        backgrounds.iter_mut().filter(|(tone, _)| accent_changed || tone.is_changed())
+    {
+        background.0 = tone.0.to_color(accent).with_alpha(background.0.alpha());
     }
-    for (edge, mut border) in edges.iter_mut().filter(|(edge, _)| is_new || edge.is_changed()) {
+    for (tone, mut border) in borders.iter_mut().filter(|(tone, _)| accent_changed || tone.is_changed()) {
         let BorderColor { top, right, bottom, left } = &mut *border;
         for side in [top, right, bottom, left] {
-            *side = edge.0.beside(accent).with_alpha(side.alpha());
+            *side = tone.0.to_color(accent).with_alpha(side.alpha());
         }
     }
 }
@@ -96,24 +110,24 @@ pub fn text(words: impl Into<String>, tone: Tone) -> impl Bundle {
 }
 
 pub fn sized_text(words: impl Into<String>, tone: Tone, size: f32) -> impl Bundle {
-    (Text::new(words), TextFont::from_font_size(size), Ink(tone), Pickable::IGNORE)
+    (Text::new(words), TextFont::from_font_size(size), TextTone(tone), Pickable::IGNORE)
 }
 
 pub fn fill(tone: Tone) -> impl Bundle {
-    (Fill(tone), BackgroundColor(Color::BLACK))
+    (BackgroundTone(tone), BackgroundColor(Color::BLACK))
 }
 
 pub fn edge(tone: Tone) -> impl Bundle {
-    (Edge(tone), BorderColor::all(Color::BLACK))
+    (BorderTone(tone), BorderColor::all(Color::BLACK))
 }
 
 /// A dark, outlined box laid out as `node`.
 pub fn card(node: Node) -> impl Bundle {
     let node = Node { border: px(1).all(), border_radius: BorderRadius::all(px(6)), ..node };
-    (node, fill(Tone::Surface), edge(Tone::Line))
+    (node, fill(Tone::Card), edge(Tone::Line))
 }
 
-/// Covers the window, to place one child in it.
+/// An invisible root node that covers the window, and aligns its one child as given.
 pub fn screen(justify_content: JustifyContent, align_items: AlignItems) -> impl Bundle {
     let node = Node {
         width: percent(100),
@@ -135,7 +149,7 @@ mod tests {
         assert_eq!(accent_for(Srgba::rgb_u8(0, 255, 100)).to_hex(), "#00FF64");
         for rain in [Srgba::BLUE, Srgba::RED, Srgba::rgb_u8(0, 48, 135), Srgba::BLACK] {
             let accent = accent_for(rain);
-            assert!((accent.luminance() + 0.05) / (Tone::Surface.beside(accent).luminance() + 0.05) > 4.5);
+            assert!((accent.luminance() + 0.05) / (Tone::Card.to_color(accent).luminance() + 0.05) > 4.5);
             assert!((Hsva::from(accent).hue - Hsva::from(rain).hue).abs() < 1.0);
         }
     }

@@ -1,4 +1,4 @@
-//! A setting that names a file: a field, and the system's dialog for finding one.
+//! The control for a setting that names a file: a text field, and the system's file dialog.
 
 use std::time::{Duration, Instant};
 
@@ -26,7 +26,8 @@ use crate::{
     ui::theme::{self, Tone},
 };
 
-/// rfd answers alike for Cancel and for no dialog at all, but nobody cancels this fast.
+/// rfd's `FileDialog::pick_file` returns `None` both for Cancel and when no dialog could open. Nobody
+/// cancels faster than this, so a quicker `None` means that no dialog opened.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(250);
 const NO_DIALOG: &str =
     "No file dialog opened. Paste the file's path instead, or install xdg-desktop-portal or zenity.";
@@ -63,14 +64,14 @@ fn open_dialog(
     commands.insert_resource(DialogIsOpen);
     let extensions: &[&str] =
         if matches!(setting.kind, Kind::Font) { &FONT_EXTENSIONS } else { &PICTURE_EXTENSIONS };
-    // Linux's dialogs mind letter case, and cameras write capitals.
+    // Linux's dialogs match extensions case-sensitively, and cameras write them in capitals.
     let extensions: Vec<String> =
         extensions.iter().flat_map(|lower| [(*lower).into(), lower.to_uppercase()]).collect();
     let dialog = FileDialog::new()
         .set_title(setting.label.text)
         .add_filter(setting.label.text, &extensions)
         .add_filter("All files", &["*"]);
-    // Without a parent, it could open behind a full-screen window.
+    // Without a parent, the dialog could open behind a full-screen window.
     let dialog = WINIT_WINDOWS.with_borrow(|windows| match windows.get_window(*window) {
         Some(native) => dialog.set_parent(&**native),
         None => dialog,
@@ -78,11 +79,13 @@ fn open_dialog(
     let opened = Instant::now();
     background.run(
         move || (dialog.pick_file(), opened.elapsed()),
-        move |(path, taken), world| {
+        move |(path, time_open), world| {
             world.remove_resource::<DialogIsOpen>();
             match path {
                 Some(path) => world.trigger(Edit(setting, path.to_string_lossy().into())),
-                None if taken < QUICKEST_CANCEL => _ = world.write_message(Notice::problem(NO_DIALOG)),
+                None if time_open < QUICKEST_CANCEL => {
+                    world.write_message(Notice::problem(NO_DIALOG));
+                }
                 None => {}
             }
         },

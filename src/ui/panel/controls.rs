@@ -12,9 +12,10 @@ use bevy::{
 use super::{ControlFor, Edit};
 use crate::{
     settings::{Setting, Settings},
-    ui::theme::{self, Fill, Ink, Tone},
+    ui::theme::{self, BackgroundTone, TextTone, Tone},
 };
 
+/// The height of a line of controls, in logical pixels.
 pub const HEIGHT: f32 = 28.0;
 const SWITCH_HEIGHT: f32 = 22.0;
 
@@ -24,7 +25,7 @@ pub type Parent<'a> = RelatedSpawnerCommands<'a, ChildOf>;
 #[derive(Component, PartialEq)]
 pub struct Lit(pub bool);
 
-/// The value of its setting at which a control is lit.
+/// The value that a control offers. The control is lit while its setting has this value.
 #[derive(Component)]
 pub struct Offer(String);
 
@@ -42,30 +43,27 @@ pub fn column(gap: f32) -> Node {
     Node { flex_direction: FlexDirection::Column, row_gap: px(gap), ..default() }
 }
 
-/// A hidden node takes no room, and Tab passes over what is in it.
+/// Shows or hides a node. A hidden node takes no room, and Tab skips the controls in it.
 pub fn show(node: Mut<Node>, is_shown: bool) {
-    node.map_unchanged(|node| &mut node.display).set_if_neq(if is_shown {
-        Display::Flex
-    } else {
-        Display::None
-    });
+    let display = if is_shown { Display::Flex } else { Display::None };
+    node.map_unchanged(|node| &mut node.display).set_if_neq(display);
 }
 
-/// What every control has, so that Tab reaches it.
+/// Lets Tab reach a control, and gives the control an outline to use as its focus ring.
 pub fn focusable() -> impl Bundle {
     (TabIndex(0), Outline::new(px(2), px(1), Color::NONE))
 }
 
-/// It shares its row's width with the others.
+/// A button that shares its row's width equally with the other buttons.
 pub fn button(label: impl Into<String>) -> impl Bundle {
-    button_as(label, Node { flex_grow: 1.0, flex_basis: px(0), min_width: px(0), ..row_of(0.0) })
+    button_with_layout(label, Node { flex_grow: 1.0, flex_basis: px(0), min_width: px(0), ..row_of(0.0) })
 }
 
 pub fn narrow_button(label: impl Into<String>, width: f32) -> impl Bundle {
-    button_as(label, Node { width: px(width), ..row_of(0.0) })
+    button_with_layout(label, Node { width: px(width), ..row_of(0.0) })
 }
 
-fn button_as(label: impl Into<String>, node: Node) -> impl Bundle {
+fn button_with_layout(label: impl Into<String>, node: Node) -> impl Bundle {
     let node = Node {
         overflow: Overflow::clip(),
         justify_content: JustifyContent::Center,
@@ -74,12 +72,12 @@ fn button_as(label: impl Into<String>, node: Node) -> impl Bundle {
     };
     (
         (Button, Lit(false), Hovered::default(), focusable()),
-        (node, theme::fill(Tone::Well)),
+        (node, theme::fill(Tone::Button)),
         children![(theme::sized_text(label, Tone::Text, theme::SMALL_TEXT_SIZE), TextLayout::no_wrap())],
     )
 }
 
-/// A button for each of these values.
+/// Spawns a button for each of `values`, which gives the setting that value.
 pub fn spawn_offers(parent: &mut Parent, setting: &'static Setting, values: &[&str], per_line: usize) {
     for line in values.chunks(per_line) {
         parent.spawn(row_of(4.0)).with_children(|row| {
@@ -99,7 +97,7 @@ pub fn spawn_offers(parent: &mut Parent, setting: &'static Setting, values: &[&s
     }
 }
 
-/// It asks for a change with a `ValueChange<bool>`, and shows its [`Lit`].
+/// An on/off switch. A press only triggers `ValueChange<bool>`; the knob follows the switch's [`Lit`].
 pub fn switch() -> impl Bundle {
     let track = Node {
         width: px(2.0 * SWITCH_HEIGHT),
@@ -137,29 +135,33 @@ pub fn draw(
     mut commands: Commands,
     buttons: Query<(Entity, &Lit, &Hovered, &Children), With<Button>>,
     mut switches: Query<(Entity, &Lit, &mut Node, &Children), (With<Checkbox>, Changed<Lit>)>,
-    mut fills: Query<&mut Fill>,
-    mut inks: Query<&mut Ink>,
+    mut backgrounds: Query<&mut BackgroundTone>,
+    mut texts: Query<&mut TextTone>,
 ) {
-    let mut fill = |entity, tone| _ = fills.get_mut(entity).map(|mut fill| fill.set_if_neq(Fill(tone)));
+    let mut set_background = |entity: Entity, tone: Tone| {
+        if let Ok(mut background) = backgrounds.get_mut(entity) {
+            background.set_if_neq(BackgroundTone(tone));
+        }
+    };
     for (button, lit, hovered, children) in &buttons {
-        let (ground, ink) = match (lit.0, hovered.get()) {
-            (true, _) => (Tone::Accent, Tone::Surface),
+        let (background_tone, text_tone) = match (lit.0, hovered.get()) {
+            (true, _) => (Tone::Accent, Tone::Card),
             (false, true) => (Tone::Line, Tone::Text),
-            (false, false) => (Tone::Well, Tone::Text),
+            (false, false) => (Tone::Button, Tone::Text),
         };
-        fill(button, ground);
-        let mut labels = inks.iter_many_mut(children);
+        set_background(button, background_tone);
+        let mut labels = texts.iter_many_mut(children);
         while let Some(mut label) = labels.fetch_next() {
-            label.set_if_neq(Ink(ink));
+            label.set_if_neq(TextTone(text_tone));
         }
     }
     for (switch, &Lit(is_on), mut node, children) in &mut switches {
         let (track, knob, side) = match is_on {
-            true => (Tone::Accent, Tone::Surface, JustifyContent::End),
+            true => (Tone::Accent, Tone::Card, JustifyContent::End),
             false => (Tone::Line, Tone::Text, JustifyContent::Start),
         };
-        fill(switch, track);
-        fill(children[0], knob);
+        set_background(switch, track);
+        set_background(children[0], knob);
         node.justify_content = side;
         commands.entity(switch).remove::<Checked>().insert_if(Checked, || is_on);
     }

@@ -1,7 +1,8 @@
-//! Bevy's widgets see each key with the focus of the frame's start and the modifiers of its end. In a
-//! slow frame, Ctrl+A types an "a", and what follows a Tab, an arrow or a click goes to the wrong control.
-//! So input that would be misread waits for the next frame, and all that came after it waits behind it.
-//! See `dispatch_focused_input` in bevy_input_focus.
+//! Bevy's widgets handle every key of a frame with the focus as it was at the frame's start, and the
+//! modifiers as they are at its end. So in a slow frame Ctrl+A types an "a", and a key that follows a Tab,
+//! an arrow or a click goes to the wrong control. See `dispatch_focused_input` in bevy_input_focus' `lib.rs`.
+//!
+//! This module holds back input that would be misread, and all later input, until the next frame.
 //!
 //! Tested by `a_burst_of_keys_is_taken_in_order` and `save_as_waits_for_typing_and_asks_before_it_replaces`.
 
@@ -16,11 +17,12 @@ use bevy::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(First, ration_input.after(MessageUpdateSystems).before(PickingSystems::Input));
+    app.add_systems(First, defer_crowded_input.after(MessageUpdateSystems).before(PickingSystems::Input));
 }
 
-/// Bevy sends each key both as a `WindowEvent`, in order with the mouse, and as a message of its own.
-fn ration_input(
+/// Bevy sends each key both as a `WindowEvent`, in order with the mouse, and as a `KeyboardInput` message,
+/// so both queues are rewritten.
+fn defer_crowded_input(
     mut events: ResMut<Messages<WindowEvent>>,
     mut keys: ResMut<Messages<KeyboardInput>>,
     mut cursor: Local<MessageCursor<WindowEvent>>,
@@ -31,7 +33,8 @@ fn ration_input(
     waiting.extend(cursor.read(&events).cloned());
     let count = count_for_one_frame(&waiting);
     if !had_backlog && count == waiting.len() {
-        return waiting.clear();
+        waiting.clear();
+        return;
     }
     events.clear();
     keys.clear();
@@ -45,6 +48,7 @@ fn ration_input(
     redraw.write(RequestRedraw);
 }
 
+/// How many of the first `events` Bevy can handle correctly in a single frame.
 fn count_for_one_frame(events: &VecDeque<WindowEvent>) -> usize {
     use WindowEvent::{KeyboardInput, MouseButtonInput};
     let inputs = events
@@ -53,7 +57,9 @@ fn count_for_one_frame(events: &VecDeque<WindowEvent>) -> usize {
         .filter(|(_, event)| matches!(event, KeyboardInput(_) | MouseButtonInput(_)));
     for ((_, earlier), (index, later)) in inputs.clone().zip(inputs.skip(1)) {
         let must_wait = match (earlier, later) {
-            (KeyboardInput(earlier), KeyboardInput(later)) => moves_on(earlier) || needs_own_frame(later),
+            (KeyboardInput(earlier), KeyboardInput(later)) => {
+                may_move_focus(earlier) || needs_own_frame(later)
+            }
             (MouseButtonInput(_), MouseButtonInput(_)) => false,
             _ => true,
         };
@@ -64,8 +70,9 @@ fn count_for_one_frame(events: &VecDeque<WindowEvent>) -> usize {
     events.len()
 }
 
-/// Repeats do not count, or a held key would build up a queue.
-fn moves_on(key: &KeyboardInput) -> bool {
+/// Whether this press may move the focus or change the page. Repeats do not count, since a held key would
+/// then build up a queue.
+fn may_move_focus(key: &KeyboardInput) -> bool {
     use Key::*;
     let moves = matches!(
         key.logical_key,
@@ -74,7 +81,8 @@ fn moves_on(key: &KeyboardInput) -> bool {
     moves && key.state.is_pressed() && !key.repeat
 }
 
-/// Enter is among them because a field takes in what was typed only as its frame ends.
+/// Whether this key must not share a frame with earlier keys. A modifier would be applied to those keys.
+/// Enter would miss them, because a text field applies typing only at the end of the frame.
 fn needs_own_frame(key: &KeyboardInput) -> bool {
     matches!(key.logical_key, Key::Shift | Key::Control) || (key.logical_key == Key::Enter && !key.repeat)
 }

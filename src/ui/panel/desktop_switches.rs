@@ -1,4 +1,5 @@
-//! "Use as screensaver" and "Use as wallpaper". They show what the desktop says, not what was last asked of it.
+//! The "Use as screensaver" and "Use as wallpaper" switches. They show what is actually installed, not what
+//! was last asked for.
 
 use std::{
     collections::VecDeque,
@@ -29,196 +30,235 @@ use crate::{
     },
 };
 
+/// The idle times, before the screensaver starts, that the - and + buttons step through.
 const WAIT_MINUTES: [u64; 10] = [1, 2, 3, 5, 10, 15, 20, 30, 45, 60];
+/// How often to check what is installed, while the switches are showing.
 const READ_INTERVAL: Duration = Duration::from_secs(2);
 
 pub fn plugin(app: &mut App) {
-    let is_due = |switches: Res<Switches>, shown: Query<(), With<Part>>| {
-        let is_stale = switches.last_read.is_none_or(|last| last.elapsed() > READ_INTERVAL);
-        !switches.is_working && (!switches.orders.is_empty() || (is_stale && !shown.is_empty()))
-    };
-    app.init_resource::<Switches>().add_observer(queue).add_systems(UpdateOverlays, work.run_if(is_due));
+    app.init_resource::<InstallSwitches>()
+        .add_observer(queue_change)
+        .add_systems(UpdateOverlays, start_work.run_if(is_work_due));
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum DesktopUse {
+pub enum InstallTarget {
     Saver,
     Wallpaper,
 }
 
-/// Installs the screensaver or the wallpaper, or with `false` uninstalls it.
+/// Asks to install or uninstall the screensaver or the wallpaper.
 #[derive(Event, Clone, Copy, PartialEq)]
-pub struct SetInstalled(DesktopUse, bool);
+pub struct SetInstalled {
+    target: InstallTarget,
+    installed: bool,
+}
 
 #[derive(Resource, Default)]
-pub struct Switches {
-    /// By [`DesktopUse`].
+pub struct InstallSwitches {
+    /// What was installed at the last check, indexed by [`InstallTarget`].
     states: [InUse; 2],
-    /// The wait that the user has stepped to, until the screensaver has it.
+    /// The wait that the user has stepped to. It is cleared once the installed screensaver has that wait.
     chosen_wait: Option<Duration>,
-    /// While `is_working`, the first may be under way.
-    orders: VecDeque<SetInstalled>,
+    /// Changes that are not yet finished. While `is_working`, the first change may be under way.
+    queue: VecDeque<SetInstalled>,
     is_working: bool,
     last_read: Option<Instant>,
-    /// Held during the work, so that quitting does not leave an install half done.
-    at_work: Arc<Mutex<()>>,
+    /// Held by the background thread while it works, so that quitting does not leave an install half done.
+    work_lock: Arc<Mutex<()>>,
 }
 
+/// A node in the switches' rows that [`refresh`] keeps up to date.
 #[derive(Component, Clone, Copy)]
-pub enum Part {
-    Switch(DesktopUse),
-    Note(DesktopUse),
-    Stepper,
-    Wait,
+pub enum InstallPart {
+    Switch(InstallTarget),
+    Note(InstallTarget),
+    WaitStepper,
+    WaitReadout,
 }
 
-impl Switches {
-    pub fn has_orders(&self) -> bool {
-        !self.orders.is_empty()
+impl InstallSwitches {
+    pub fn has_queued_changes(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
+    fn state(&self, target: InstallTarget) -> InUse {
+        self.states[target as usize]
+    }
+
+    /// Whether `target` will be in use once the queued changes are done.
+    fn will_be_installed(&self, target: InstallTarget) -> bool {
+        match self.queue.iter().rfind(|change| change.target == target) {
+            Some(last_change) => last_change.installed,
+            None => self.state(target).now,
+        }
     }
 
     fn wait(&self) -> Duration {
-        self.chosen_wait.or(self.states[DesktopUse::Saver as usize].wait).unwrap_or(USUAL_WAIT)
+        self.chosen_wait.or(self.state(InstallTarget::Saver).wait).unwrap_or(USUAL_WAIT)
     }
 
-    fn note(&self, purpose: DesktopUse) -> &'static str {
-        match self.states[purpose as usize] {
-            _ if self.orders.iter().any(|order| order.0 == purpose) => "Working…",
+    /// The text beside a switch.
+    fn note(&self, target: InstallTarget) -> &'static str {
+        if self.queue.iter().any(|change| change.target == target) {
+            return "Working…";
+        }
+        match self.state(target) {
             InUse { now: true, at_login: false, .. } => "Until you log out",
             InUse { now: false, at_login: true, .. } => "From next login",
-            InUse { now: true, wait: None, .. } if purpose == DesktopUse::Saver => "In XScreenSaver's list",
+            InUse { now: true, wait: None, .. } if target == InstallTarget::Saver => "In XScreenSaver's list",
             _ => "",
         }
     }
 }
 
-impl Drop for Switches {
+/// Waits for the background thread to finish its work.
+impl Drop for InstallSwitches {
     fn drop(&mut self) {
-        drop(self.at_work.lock());
+        drop(self.work_lock.lock());
     }
 }
 
 pub fn spawn(page: &mut Parent) {
     let rows = [
         (
-            DesktopUse::Saver,
+            InstallTarget::Saver,
             "Use as screensaver",
             "Saves this look, and shows it when you have been away for this long",
         ),
         (
-            DesktopUse::Wallpaper,
+            InstallTarget::Wallpaper,
             "Use as wallpaper",
             "Saves this look, and rains it behind your windows, now and after each login",
         ),
     ];
-    let small = |words: &str, tone| {
+    let small_text = |words: &str, tone| {
         (theme::sized_text(words.to_owned(), tone, theme::SMALL_TEXT_SIZE), TextLayout::no_wrap())
     };
-    for (purpose, label, help) in rows {
-        // What is installed uses the saved settings.
+    for (target, label, help) in rows {
         let flip = move |change: On<ValueChange<bool>>, mut panel: ResMut<Panel>, mut commands: Commands| {
-            match change.value {
-                true => {
-                    (panel.save, panel.after_save) = (Some(Change::Save), Some(SetInstalled(purpose, true)))
-                }
-                false => commands.trigger(SetInstalled(purpose, false)),
+            if change.value {
+                // The screensaver and the wallpaper use the saved settings, so the draft is saved first.
+                panel.pending_save = Some(Change::Save);
+                panel.after_save = Some(SetInstalled { target, installed: true });
+            } else {
+                commands.trigger(SetInstalled { target, installed: false });
             }
         };
         labelled(page, label, Help(help), |stack| {
             stack.spawn(row_of(12.0)).with_children(|line| {
-                line.spawn((switch(), Part::Switch(purpose), observe(flip)));
-                if purpose == DesktopUse::Saver {
+                line.spawn((switch(), InstallPart::Switch(target), observe(flip)));
+                if target == InstallTarget::Saver {
                     let readout =
                         Node { width: px(100), justify_content: JustifyContent::Center, ..row_of(0.0) };
                     line.spawn((
-                        Part::Stepper,
+                        InstallPart::WaitStepper,
                         row_of(2.0),
                         children![
                             step_button("-", false),
-                            (readout, children![(Part::Wait, small("", Tone::Text))]),
+                            (readout, children![(InstallPart::WaitReadout, small_text("", Tone::Text))]),
                             step_button("+", true),
                         ],
                     ));
                 }
-                line.spawn((Part::Note(purpose), small("", Tone::Muted)));
+                line.spawn((InstallPart::Note(target), small_text("", Tone::Muted)));
             });
         });
     }
 }
 
 fn step_button(label: &'static str, is_longer: bool) -> impl Bundle {
-    let step = move |_: On<Activate>, mut switches: ResMut<Switches>, mut commands: Commands| {
-        let (wait, mut waits) = (switches.wait(), WAIT_MINUTES.into_iter().map(Duration::from_mins));
+    let step = move |_: On<Activate>, mut switches: ResMut<InstallSwitches>, mut commands: Commands| {
+        let wait = switches.wait();
+        let mut waits = WAIT_MINUTES.into_iter().map(Duration::from_mins);
         let next = if is_longer { waits.find(|&next| next > wait) } else { waits.rfind(|&next| next < wait) };
-        switches.chosen_wait = next.or(switches.chosen_wait);
-        let last_order = switches.orders.iter().rfind(|order| order.0 == DesktopUse::Saver);
-        if next.is_some()
-            && last_order.map_or(switches.states[DesktopUse::Saver as usize].now, |order| order.1)
-        {
-            commands.trigger(SetInstalled(DesktopUse::Saver, true));
+        let Some(next) = next else { return };
+        switches.chosen_wait = Some(next);
+        // The screensaver gets a new wait by being installed again.
+        if switches.will_be_installed(InstallTarget::Saver) {
+            commands.trigger(SetInstalled { target: InstallTarget::Saver, installed: true });
         }
     };
     (narrow_button(label, HEIGHT), observe(step))
 }
 
-fn queue(order: On<SetInstalled>, mut switches: ResMut<Switches>) {
-    // One that is under way may have read an older wait.
-    if switches.orders.len() < 2 || switches.orders.back() != Some(&order) {
-        switches.orders.push_back(*order);
+fn queue_change(change: On<SetInstalled>, mut switches: ResMut<InstallSwitches>) {
+    // A repeat of the last change is dropped, unless that change is first in the queue: it may then be
+    // under way already, with an older wait.
+    if switches.queue.len() < 2 || switches.queue.back() != Some(&change) {
+        switches.queue.push_back(*change);
     }
 }
 
-/// Carries out the next order, if there is one, and then reads the desktop's state.
-fn work(mut switches: ResMut<Switches>, layers: Res<Layers>, background: Res<Background>) {
-    switches.is_working = true;
-    let (order, wait, at_work) =
-        (switches.orders.front().copied(), switches.wait(), switches.at_work.clone());
-    let config = layers.path.clone().filter(|_| layers.path != file::default_path());
-    let work = move || {
-        let _held = at_work.lock();
-        (
-            order.map(|order| carry_out(order, wait, config.as_deref())),
-            [install::saver_state(), install::wallpaper_state()],
-        )
-    };
-    background.run(work, |(report, states), world| {
-        let mut switches = world.resource_mut::<Switches>();
-        (switches.states, switches.is_working, switches.last_read) = (states, false, Some(Instant::now()));
-        switches.chosen_wait.take_if(|wait| states[DesktopUse::Saver as usize].wait == Some(*wait));
-        if let Some(report) = report {
-            switches.orders.pop_front();
-            world.write_message(report.map_or_else(|error| Notice::from_error(&error), Notice::news));
-        }
-    });
+fn is_work_due(switches: Res<InstallSwitches>, shown: Query<(), With<InstallPart>>) -> bool {
+    let is_stale = switches.last_read.is_none_or(|last| last.elapsed() > READ_INTERVAL);
+    !switches.is_working && (switches.has_queued_changes() || (is_stale && !shown.is_empty()))
 }
 
-fn carry_out(order: SetInstalled, wait: Duration, config: Option<&Path>) -> Result<String> {
-    match order {
-        SetInstalled(DesktopUse::Saver, true) => install::install_saver(config, Some(wait)),
-        SetInstalled(DesktopUse::Saver, false) => install::uninstall_saver(),
-        SetInstalled(DesktopUse::Wallpaper, true) => install::install_wallpaper(config),
-        SetInstalled(DesktopUse::Wallpaper, false) => install::uninstall_wallpaper(),
+/// On a background thread, carries out the next queued change, if any, and then checks what is installed.
+fn start_work(mut switches: ResMut<InstallSwitches>, layers: Res<Layers>, background: Res<Background>) {
+    switches.is_working = true;
+    let change = switches.queue.front().copied();
+    let wait = switches.wait();
+    let work_lock = switches.work_lock.clone();
+    // An install is given the settings file only if it is not the default file.
+    let config = if layers.path == file::default_path() { None } else { layers.path.clone() };
+    let work = move || {
+        let _guard = work_lock.lock();
+        let report = change.map(|change| carry_out(change, wait, config.as_deref()));
+        let states = [install::saver_state(), install::wallpaper_state()];
+        (report, states)
+    };
+    background.run(work, |(report, states), world| finish_work(report, states, world));
+}
+
+/// `report` is the result of the change that was carried out, if there was one.
+fn finish_work(report: Option<Result<String>>, states: [InUse; 2], world: &mut World) {
+    let mut switches = world.resource_mut::<InstallSwitches>();
+    switches.states = states;
+    switches.is_working = false;
+    switches.last_read = Some(Instant::now());
+    if switches.chosen_wait == switches.state(InstallTarget::Saver).wait {
+        switches.chosen_wait = None;
+    }
+    if let Some(report) = report {
+        switches.queue.pop_front();
+        world.write_message(match report {
+            Ok(text) => Notice::news(text),
+            Err(error) => Notice::from_error(&error),
+        });
+    }
+}
+
+fn carry_out(change: SetInstalled, wait: Duration, config: Option<&Path>) -> Result<String> {
+    match change.target {
+        InstallTarget::Saver if change.installed => install::install_saver(config, Some(wait)),
+        InstallTarget::Saver => install::uninstall_saver(),
+        InstallTarget::Wallpaper if change.installed => install::install_wallpaper(config),
+        InstallTarget::Wallpaper => install::uninstall_wallpaper(),
     }
 }
 
 pub fn refresh(
-    mut parts: Query<(&Part, &mut Node, Option<&mut Lit>, Option<&mut Text>)>,
-    switches: Res<Switches>,
+    mut parts: Query<(&InstallPart, &mut Node, Option<&mut Lit>, Option<&mut Text>)>,
+    switches: Res<InstallSwitches>,
 ) {
-    let saver = switches.states[DesktopUse::Saver as usize];
+    let saver = switches.state(InstallTarget::Saver);
     for (&part, node, lit, text) in &mut parts {
         match (part, lit, text) {
-            (Part::Switch(purpose), Some(mut lit), _) => {
-                _ = lit.set_if_neq(Lit(switches.states[purpose as usize].now))
+            (InstallPart::Switch(target), Some(mut lit), _) => {
+                lit.set_if_neq(Lit(switches.state(target).now));
             }
-            (Part::Note(purpose), _, Some(mut text)) => {
-                _ = text.set_if_neq(Text::new(switches.note(purpose)))
+            (InstallPart::Note(target), _, Some(mut text)) => {
+                text.set_if_neq(Text::new(switches.note(target)));
             }
-            (Part::Wait, _, Some(mut text)) => {
+            (InstallPart::WaitReadout, _, Some(mut text)) => {
+                // Rounded to a tenth of a minute, which is 6 seconds.
                 let minutes = (switches.wait().as_secs_f64() / 6.0).round() / 10.0;
                 text.set_if_neq(Text(format!("after {minutes} min")));
             }
-            (Part::Stepper, ..) => show(node, !saver.now || saver.wait.is_some()),
+            // If the screensaver is in use but has no wait, another program starts it and sets the wait.
+            (InstallPart::WaitStepper, ..) => show(node, !saver.now || saver.wait.is_some()),
             _ => {}
         }
     }

@@ -1,4 +1,4 @@
-//! The first page: the desktop's switches, a thumbnail for each look, and Save as.
+//! The first page: the install switches, a thumbnail for each look, and Save as.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
@@ -17,7 +17,7 @@ use super::{
     scroller,
     status::Help,
     text_field,
-    thumbnails::{self, Key as ThumbnailKey, Thumbnails},
+    thumbnails::{self, ThumbnailKey, Thumbnails},
 };
 use crate::{
     config::{change::Change, layers::Layers},
@@ -29,16 +29,19 @@ use crate::{
 const LOOKS_ACROSS: u16 = 4;
 const NAME_HELP: &str = "Keeps what is on screen as a look of your own, which joins the gallery";
 
-/// Holds a card for each of these looks.
+/// The gallery's grid, with the looks that it currently has cards for.
 #[derive(Component, Default)]
 pub struct Grid(Vec<(LookName, ThumbnailKey)>);
 
+/// The button that chooses this look.
 #[derive(Component)]
 pub struct Card(LookName);
 
+/// The node that shows this thumbnail, once the thumbnail is ready.
 #[derive(Component)]
 pub struct ThumbnailOf(ThumbnailKey);
 
+/// The text field that holds the name for Save as.
 #[derive(Component)]
 pub struct NameField;
 
@@ -56,7 +59,9 @@ pub fn spawn(page: &mut Parent) {
         flex_shrink: 0.0,
         ..default()
     };
-    scroller::spawn(page, column(0.0), |area| _ = area.spawn((Grid::default(), grid)));
+    scroller::spawn(page, column(0.0), |area| {
+        area.spawn((Grid::default(), grid));
+    });
 
     let on_click = |_: On<Activate>, mut commands: Commands| commands.run_system_cached(save_as);
     let on_key = |key: On<FocusedInput<KeyboardInput>>, mut commands: Commands| {
@@ -77,14 +82,17 @@ pub fn spawn(page: &mut Parent) {
 
 fn save_as(mut panel: ResMut<Panel>, field: Single<&EditableText, With<NameField>>, layers: Res<Layers>) {
     let name = field.value().to_string();
-    let taken = name.parse().ok().filter(|name| layers.looks.names().contains(name));
-    if taken.is_none_or(|taken| panel.is_confirmed(Question::ReplaceLook(taken))) {
-        panel.question = None;
-        panel.save = Some(Change::SaveAs { name });
+    if let Ok(look) = name.parse::<LookName>()
+        && layers.looks.names().contains(&look)
+        && !panel.confirm(Question::ReplaceLook(look))
+    {
+        return;
     }
+    panel.question = None;
+    panel.pending_save = Some(Change::SaveAs { name });
 }
 
-/// A name that stayed in the box would invite the next look to replace this one.
+/// Empties the name field after Save as, so that the next look does not replace this one by accident.
 pub fn clear_used_name(
     mut applied: MessageReader<Applied>,
     mut field: Single<&mut EditableText, With<NameField>>,
@@ -95,7 +103,7 @@ pub fn clear_used_name(
     }
 }
 
-/// Keeps a card for each look that there is.
+/// Rebuilds the cards whenever the list of looks, or the values of a look, have changed.
 pub fn fill(
     mut commands: Commands,
     grid: Single<(Entity, &mut Grid)>,
@@ -107,23 +115,25 @@ pub fn fill(
     if !grid.0.is_empty() && !layers.is_changed() {
         return;
     }
-    let looks: Vec<_> = layers
-        .looks
-        .names()
-        .into_iter()
-        .map(|name| (name.clone(), thumbnails::key_of(&name, &layers.looks)))
-        .collect();
+    let mut looks = Vec::new();
+    for name in layers.looks.names() {
+        let key = thumbnails::key_of(&name, &layers.looks);
+        looks.push((name, key));
+    }
     if looks != grid.0 {
         thumbnails.make_for(&looks, &layers.looks, &background);
         commands.entity(entity).despawn_children().with_children(|grid| {
-            looks.iter().for_each(|(name, key)| _ = grid.spawn(card(name.clone(), *key)));
+            for (name, key) in &looks {
+                grid.spawn(card(name.clone(), *key));
+            }
         });
         grid.0 = looks;
     }
 }
 
 fn card(name: LookName, key: ThumbnailKey) -> impl Bundle {
-    let (value, label) = (name.to_string(), Setting::preset().in_words(&name.to_string()));
+    let value = name.to_string();
+    let label = Setting::preset().in_words(&name.to_string());
     let choose = move |_: On<Activate>, mut commands: Commands| {
         commands.trigger(Edit(Setting::preset(), value.clone()))
     };
@@ -138,7 +148,7 @@ fn card(name: LookName, key: ThumbnailKey) -> impl Bundle {
     let caption = Node { margin: UiRect::axes(px(5), px(2)), ..default() };
     (
         (Card(name), Button, Lit(false), Hovered::default(), focusable(), observe(choose)),
-        (node, theme::fill(Tone::Well)),
+        (node, theme::fill(Tone::Button)),
         children![
             (ThumbnailOf(key), picture, BackgroundColor(Color::BLACK), Pickable::IGNORE),
             (theme::sized_text(label, Tone::Text, theme::SMALL_TEXT_SIZE), TextLayout::no_wrap(), caption),
@@ -153,13 +163,20 @@ pub fn refresh(
     thumbnails: Res<Thumbnails>,
     settings: Res<Settings>,
 ) {
-    // One that is not yet laid out could not be brought into view.
-    for (entity, card, mut lit, _) in cards.iter_mut().filter(|(.., node)| !node.is_empty()) {
-        if lit.set_if_neq(Lit(card.0 == settings.preset)) && lit.0 {
+    for (entity, card, mut lit, node) in &mut cards {
+        // A card cannot be scrolled into view until it has been laid out.
+        if node.is_empty() {
+            continue;
+        }
+        let is_chosen = card.0 == settings.preset;
+        let has_changed = lit.set_if_neq(Lit(is_chosen));
+        if has_changed && is_chosen {
             commands.trigger(ScrollIntoView { entity });
         }
     }
-    for (entity, image) in blanks.iter().filter_map(|(entity, of)| Some((entity, thumbnails.get(of.0)?))) {
-        commands.entity(entity).insert(ImageNode::new(image).with_mode(NodeImageMode::Stretch));
+    for (entity, &ThumbnailOf(key)) in &blanks {
+        if let Some(image) = thumbnails.get(key) {
+            commands.entity(entity).insert(ImageNode::new(image).with_mode(NodeImageMode::Stretch));
+        }
     }
 }

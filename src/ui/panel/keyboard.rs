@@ -1,4 +1,4 @@
-//! Working the panel by keyboard.
+//! Keyboard navigation and shortcuts in the panel.
 
 use bevy::{
     input::keyboard::{Key, KeyboardInput},
@@ -12,46 +12,49 @@ use bevy::{
 
 use super::{Panel, crowded_input};
 
-/// Controls whose middles are within this many pixels in height are on one line.
-const SAME_LINE: f32 = 4.0;
+/// Two controls are on the same line if their centers are less than this many pixels apart vertically.
+const SAME_LINE_TOLERANCE: f32 = 4.0;
 
 pub fn plugin(app: &mut App) {
-    // Bevy listens for Tab only on a window that exists at start-up, and ours come later.
+    // Bevy listens for Tab only on a window that exists at start-up, and our windows are spawned later.
+    // See `setup_tab_navigation` in bevy_input_focus' `tab_navigation.rs`.
     app.add_plugins((TabNavigationPlugin, crowded_input::plugin)).add_observer(
         |window: On<Add, Window>, mut commands: Commands| {
-            commands.entity(window.entity).observe(handle_tab_navigation).observe(take_key);
+            commands.entity(window.entity).observe(handle_tab_navigation).observe(handle_unused_key);
         },
     );
 }
 
 /// Handles the keys that reach the window because no control used them.
-fn take_key(
+fn handle_unused_key(
     key: On<FocusedInput<KeyboardInput>>,
     held: Res<ButtonInput<Key>>,
     mut panel: If<ResMut<Panel>>,
     mut commands: Commands,
 ) {
+    if !key.input.state.is_pressed() {
+        return;
+    }
     let page = panel.page;
     match &key.input.logical_key {
-        _ if !key.input.state.is_pressed() => {}
-        Key::ArrowRight => commands.run_system_cached_with(move_along, NavAction::Next),
-        Key::ArrowLeft => commands.run_system_cached_with(move_along, NavAction::Previous),
+        Key::ArrowRight => commands.run_system_cached_with(move_in_tab_order, NavAction::Next),
+        Key::ArrowLeft => commands.run_system_cached_with(move_in_tab_order, NavAction::Previous),
         Key::ArrowDown => commands.run_system_cached_with(move_by_line, NavAction::Next),
         Key::ArrowUp => commands.run_system_cached_with(move_by_line, NavAction::Previous),
-        Key::PageDown => panel.turn_to(page.after(1)),
-        Key::PageUp => panel.turn_to(page.after(-1)),
+        Key::PageDown => panel.go_to_page(page.after(1)),
+        Key::PageUp => panel.go_to_page(page.after(-1)),
         _ if held.pressed(Key::Control) && is_s(&key.input) => panel.save_and_close(),
         _ => {}
     }
 }
 
-/// The letter S or, on a layout that is not Latin, the key in its place.
+/// Whether the key is the letter S or, on a non-Latin layout, the key in the same position.
 fn is_s(key: &KeyboardInput) -> bool {
     let Key::Character(letter) = &key.logical_key else { return false };
     letter.eq_ignore_ascii_case("s") || (!letter.is_ascii() && key.key_code == KeyCode::KeyS)
 }
 
-fn move_along(
+fn move_in_tab_order(
     In(action): In<NavAction>,
     navigation: TabNavigation,
     mut focus: ResMut<InputFocus>,
@@ -63,32 +66,42 @@ fn move_along(
     }
 }
 
-/// Goes to the nearest control on the next line.
+/// Moves the focus to the horizontally nearest control on the next or previous line.
 pub fn move_by_line(
     In(action): In<NavAction>,
     navigation: TabNavigation,
-    places: Query<&UiGlobalTransform, With<TabIndex>>,
+    transforms: Query<&UiGlobalTransform, With<TabIndex>>,
     mut focus: ResMut<InputFocus>,
     mut visible: ResMut<InputFocusVisible>,
 ) {
-    let place_of = |control: Option<Entity>| {
-        control.and_then(|control| places.get(control).ok()).map_or(Vec2::ZERO, |place| place.translation)
+    let center_of = |control: Option<Entity>| {
+        control
+            .and_then(|control| transforms.get(control).ok())
+            .map_or(Vec2::ZERO, |transform| transform.translation)
     };
-    let is_level = |control: Entity, with: Vec2| (place_of(Some(control)).y - with.y).abs() < SAME_LINE;
-    let (start, first) = (place_of(focus.get()), navigation.navigate(&focus, action).ok());
-    let onwards = std::iter::successors(first, |&control| {
+    let is_on_line =
+        |control: Entity, line_y: f32| (center_of(Some(control)).y - line_y).abs() < SAME_LINE_TOLERANCE;
+    let start = center_of(focus.get());
+
+    // The tab order wraps around, so the walk is limited to one lap.
+    let first = navigation.navigate(&focus, action).ok();
+    let in_tab_order = std::iter::successors(first, |&control| {
         navigation.navigate(&InputFocus::from_entity(control), action).ok()
     });
-    let mut beyond = onwards.take(places.count()).skip_while(|&control| is_level(control, start)).peekable();
-    let line = place_of(beyond.peek().copied());
-    let distance = |control: &Entity| (place_of(Some(*control)).x - start.x).abs() as u32;
-    if let Some(nearest) = beyond.take_while(|&control| is_level(control, line)).min_by_key(distance) {
+    let one_lap = in_tab_order.take(transforms.count());
+    let mut past_this_line = one_lap.skip_while(|&control| is_on_line(control, start.y)).peekable();
+    let next_line_y = center_of(past_this_line.peek().copied()).y;
+    let next_line = past_this_line.take_while(|&control| is_on_line(control, next_line_y));
+
+    let distance = |control: &Entity| (center_of(Some(*control)).x - start.x).abs() as u32;
+    if let Some(nearest) = next_line.min_by_key(distance) {
         focus.set(nearest, FocusCause::Navigated);
         visible.0 = true;
     }
 }
 
-/// Rings the control that has the focus and keeps it in view, and takes hidden ones out of the order.
+/// Draws a ring around the focused control and scrolls it into view. Takes hidden controls out of the
+/// tab order.
 pub fn follow_controls(
     mut commands: Commands,
     mut controls: Query<(Entity, &mut Outline, &mut TabIndex)>,
@@ -99,15 +112,13 @@ pub fn follow_controls(
 ) {
     for (entity, outline, mut index) in &mut controls {
         let has_ring = visible.0 && focus.get() == Some(entity);
-        outline.map_unchanged(|outline| &mut outline.color).set_if_neq(if has_ring {
-            Color::WHITE
-        } else {
-            Color::NONE
-        });
+        let ring_color = if has_ring { Color::WHITE } else { Color::NONE };
+        outline.map_unchanged(|outline| &mut outline.color).set_if_neq(ring_color);
         if has_ring && focus.is_changed() {
             commands.trigger(ScrollIntoView { entity });
         }
-        let mut line = nodes.iter_many(parents.iter_ancestors(entity).chain([entity]));
-        index.set_if_neq(TabIndex(if line.any(|node| node.display == Display::None) { -1 } else { 0 }));
+        let ancestors_and_self = parents.iter_ancestors(entity).chain([entity]);
+        let is_hidden = nodes.iter_many(ancestors_and_self).any(|node| node.display == Display::None);
+        index.set_if_neq(TabIndex(if is_hidden { -1 } else { 0 }));
     }
 }

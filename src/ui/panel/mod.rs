@@ -1,4 +1,4 @@
-//! The settings panel. Its controls come from the table of settings, and send requests.
+//! The settings panel. Its controls are built from the table of settings, and they act by sending requests.
 
 mod browse;
 mod color_picker;
@@ -47,38 +47,38 @@ use desktop_switches::SetInstalled;
 use frame::Page;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_saving = |panel: Option<Res<Panel>>| panel.is_some_and(|panel| panel.save.is_some());
-    let has_news = resource_exists_and_changed::<Panel>
+    let is_saving = |panel: Option<Res<Panel>>| panel.is_some_and(|panel| panel.pending_save.is_some());
+    let picker_is_stale = resource_exists_and_changed::<Panel>
         .or_eager(resource_changed::<Settings>)
-        .or_eager(resource_changed::<color_picker::Picked>);
-    let pages = (
+        .or_eager(resource_changed::<color_picker::PickedColor>);
+    let refresh_pages = (
         row::refresh,
         gallery::refresh,
         gallery::clear_used_name,
         desktop_switches::refresh,
         export::refresh,
-        color_picker::refresh.run_if(has_news),
+        color_picker::refresh.run_if(picker_is_stale),
     );
     let refresh = (
         (save_when_loaded.run_if(is_saving), frame::show_page, gallery::fill).chain(),
-        pages,
+        refresh_pages,
         (slider::follow_settings, text_field::refresh, controls::follow_settings),
         (slider::draw, controls::draw, scroller::refresh, keyboard::follow_controls, status::refresh),
     );
     let is_quitting = resource_exists::<Quitting>.and_then(not(resource_exists::<Panel>));
     let systems = (
         open_on_request,
-        take_notices,
+        keep_latest_notice,
         close_when_done,
         quit_when_done.run_if(is_quitting),
         make_way::follow_panel,
         refresh.chain().run_if(resource_exists::<Panel>),
     );
     app.add_plugins((keyboard::plugin, desktop_switches::plugin))
-        .init_resource::<color_picker::Picked>()
+        .init_resource::<color_picker::PickedColor>()
         .init_resource::<export::Export>()
         .init_resource::<thumbnails::Thumbnails>()
-        .add_observer(edit)
+        .add_observer(draft_edit)
         .add_systems(
             Update,
             (text_field::read_typing, questions::close_on_request).in_set(ControlSystems::Ask),
@@ -90,38 +90,45 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct Panel {
     page: Page,
-    /// The color whose sliders are open: its setting, and its place in a list.
-    open_color: (&'static Setting, usize),
-    /// By setting: why text that was typed on this page could not be taken. Save must not pass over it.
+    open_color: OpenColor,
+    /// Why text typed on this page was refused, by the setting's name. Any entry blocks Save.
     typing_errors: BTreeMap<String, String>,
-    /// The answer to the last request.
+    /// The answer to the last request, for the status line.
     notice: Option<Notice>,
-    /// It stands until the user does something else.
+    /// The confirmation that the panel is asking for. It is withdrawn when the user does something else.
     question: Option<questions::Question>,
-    /// A Save or a Save as. It waits until what the draft names has loaded, and is dropped if that fails.
-    save: Option<Change>,
-    /// What is to follow the Save, in place of closing.
+    /// A Save or Save as that waits for the draft's files to load. It is dropped if one fails to load.
+    pending_save: Option<Change>,
+    /// An install to start after the Save. The panel then stays open.
     after_save: Option<SetInstalled>,
+}
+
+/// The color whose sliders are showing in the color picker.
+#[derive(Clone, Copy)]
+struct OpenColor {
+    setting: &'static Setting,
+    /// The color's position in the setting's list of colors.
+    index: usize,
 }
 
 /// Makes Save and Cancel end the program.
 #[derive(Resource)]
 pub struct QuitWithPanel;
 
-/// The panel has closed, and the program ends once its work is done.
+/// The panel has closed, and the program ends once any export or install is done.
 #[derive(Resource)]
 struct Quitting;
 
-/// The setting that a row or a control stands for.
+/// The setting that a row or a control shows and edits.
 #[derive(Component, Clone, Copy)]
 struct ControlFor(&'static Setting);
 
-/// A control's new value, not yet checked.
+/// A control asks to give this setting this value. The value's text is not yet checked.
 #[derive(Event)]
 struct Edit(&'static Setting, String);
 
 impl Panel {
-    fn turn_to(&mut self, page: Page) {
+    fn go_to_page(&mut self, page: Page) {
         if self.page != page {
             self.page = page;
             self.typing_errors.clear();
@@ -136,7 +143,8 @@ impl Panel {
 
     fn save_and_close(&mut self) {
         self.forget_last_answer();
-        (self.save, self.after_save) = (Some(Change::Save), None);
+        self.pending_save = Some(Change::Save);
+        self.after_save = None;
     }
 }
 
@@ -153,29 +161,37 @@ fn open_on_request(
     mut focus_visible: ResMut<InputFocusVisible>,
 ) {
     if requests.read().filter(|request| **request == Request::OpenPanel).count() > 0 && !open.0 {
-        (open.0, focus_visible.0) = (true, true);
+        open.0 = true;
+        focus_visible.0 = true;
         commands.insert_resource(Panel {
             page: Page::Settings(Group::Looks),
-            open_color: (Group::Color.settings().next().unwrap_or(Setting::preset()), 0),
+            open_color: OpenColor {
+                setting: Group::Color.settings().next().unwrap_or(Setting::preset()),
+                index: 0,
+            },
             typing_errors: default(),
             notice: None,
             question: None,
-            save: None,
+            pending_save: None,
             after_save: None,
         });
         frame::spawn(&mut commands);
     }
 }
 
-fn edit(edit: On<Edit>, mut panel: If<ResMut<Panel>>, mut requests: MessageWriter<Request>) {
-    let (Edit(setting, text), name) = (edit.event(), edit.0.name());
+/// Puts a valid value into the draft, or records why the value is invalid.
+fn draft_edit(edit: On<Edit>, mut panel: If<ResMut<Panel>>, mut requests: MessageWriter<Request>) {
+    let Edit(setting, text) = edit.event();
+    let name = setting.name();
     panel.forget_last_answer();
     match setting.parse_typed(text, ".".as_ref()).context(setting.label.text) {
         Ok(value) => {
             panel.typing_errors.remove(&name);
             requests.write(Request::Change(Change::Draft { name, value }));
         }
-        Err(error) => _ = panel.typing_errors.insert(name, format!("{error:#}")),
+        Err(error) => {
+            panel.typing_errors.insert(name, format!("{error:#}"));
+        }
     }
 }
 
@@ -186,8 +202,8 @@ fn save_when_loaded(
     loader: Res<Loader>,
     layers: Res<Layers>,
 ) {
-    let Some(save) = panel.save.take_if(|_| !loading.is_busy) else { return };
-    // What was saved before and cannot be used now is no reason to refuse other changes.
+    let Some(save) = panel.pending_save.take_if(|_| !loading.is_busy) else { return };
+    // Only a failure in the draft blocks Save. A value that was saved earlier and now fails does not.
     if let Some(failure) = loader.failures().find(|failure| layers.draft.has(failure.setting)) {
         panel.notice = Some(Notice::problem(format!("not saved: {}", failure.text)));
     } else if panel.typing_errors.is_empty() {
@@ -196,42 +212,49 @@ fn save_when_loaded(
     }
 }
 
-fn take_notices(
+fn keep_latest_notice(
     mut notices: MessageReader<Notice>,
-    mut panel: Option<ResMut<Panel>>,
+    panel: Option<ResMut<Panel>>,
     problems: Res<Problems>,
 ) {
-    // The status line shows a lasting problem by itself, until it is mended.
+    // Lasting problems are left out, since the status line shows those from `Problems` until they are fixed.
     let is_for_panel =
         |notice: &&Notice| notice.kind != NoticeKind::Feedback && !problems.0.contains(&notice.text);
-    if problems.is_changed()
-        && let Some(panel) = &mut panel
-    {
+    // Notices are read even while the panel is closed, so that it does not open with an old notice.
+    let notice = notices.read().filter(is_for_panel).max_by_key(|notice| notice.kind == NoticeKind::Problem);
+    let Some(mut panel) = panel else { return };
+    if problems.is_changed() {
         panel.notice = None;
     }
-    let notice = notices.read().filter(is_for_panel).max_by_key(|notice| notice.kind == NoticeKind::Problem);
-    if let Some((mut panel, notice)) = panel.zip(notice) {
+    if let Some(notice) = notice {
         panel.notice = Some(notice.clone());
     }
 }
 
+/// Closes the panel once Save or Cancel has been applied, unless the Save was for an install.
 pub(super) fn close_when_done(
     mut commands: Commands,
     mut applied: MessageReader<Applied>,
     panel: Option<ResMut<Panel>>,
-    root: Query<Entity, With<frame::Root>>,
+    roots: Query<Entity, With<frame::Root>>,
     quits: Option<Res<QuitWithPanel>>,
 ) {
-    let ending = applied
+    let save_or_cancel = applied
         .read()
         .map(|applied| &applied.0)
         .filter(|change| matches!(change, Change::Save | Change::CancelDraft))
         .last();
-    let Some((mut panel, ending)) = panel.zip(ending) else { return };
-    if let Some(order) = panel.after_save.take().filter(|_| *ending == Change::Save) {
-        return commands.trigger(order);
+    let Some(mut panel) = panel else { return };
+    let Some(save_or_cancel) = save_or_cancel else { return };
+    if let Some(install) = panel.after_save.take()
+        && *save_or_cancel == Change::Save
+    {
+        commands.trigger(install);
+        return;
     }
-    root.iter().for_each(|root| commands.entity(root).despawn());
+    for root in &roots {
+        commands.entity(root).despawn();
+    }
     commands.remove_resource::<Panel>();
     commands.insert_resource(PanelOpen(false));
     commands.insert_resource(InputFocus::default());
@@ -243,10 +266,10 @@ pub(super) fn close_when_done(
 fn quit_when_done(
     mut commands: Commands,
     export: Res<export::Export>,
-    switches: Res<desktop_switches::Switches>,
+    switches: Res<desktop_switches::InstallSwitches>,
     quitting: Res<Quitting>,
 ) {
-    if export.progress().is_none() && !switches.has_orders() {
+    if export.progress().is_none() && !switches.has_queued_changes() {
         commands.write_message(Request::Quit);
         commands.write_message(RequestRedraw);
     } else if quitting.is_added() && export.progress().is_some() {

@@ -1,4 +1,5 @@
-//! What the panel asks before it loses anything. Doing the same thing again is the answer "yes".
+//! Confirmations that the panel asks for before it discards anything. The user confirms by repeating
+//! the action.
 
 use bevy::prelude::*;
 
@@ -28,8 +29,9 @@ impl Question {
 }
 
 impl Panel {
-    /// Returns true if this has just been asked. Otherwise it asks now.
-    pub(super) fn is_confirmed(&mut self, question: Question) -> bool {
+    /// Returns true if `question` is already showing, so the user has repeated the action. Otherwise shows
+    /// the question and returns false.
+    pub(super) fn confirm(&mut self, question: Question) -> bool {
         let was_asked = self.question.take().as_ref() == Some(&question);
         if !was_asked {
             self.question = Some(question);
@@ -38,6 +40,7 @@ impl Panel {
     }
 }
 
+/// Quits on `Request::Close`, but first asks if the panel has unsaved changes.
 pub fn close_on_request(
     mut commands: Commands,
     mut requests: MessageReader<Request>,
@@ -48,7 +51,11 @@ pub fn close_on_request(
         return;
     }
     let has_unsaved = layers.resolve() != layers.without_draft().resolve();
-    if panel.is_none_or(|mut panel| !has_unsaved || panel.is_confirmed(Question::CloseUnsaved)) {
-        commands.write_message(Request::Quit);
+    if let Some(mut panel) = panel
+        && has_unsaved
+        && !panel.confirm(Question::CloseUnsaved)
+    {
+        return;
     }
+    commands.write_message(Request::Quit);
 }

@@ -1,4 +1,4 @@
-//! Runs `matrix-rain render` as a process of its own, so that nothing in an export can hold up or end the rain.
+//! Runs `matrix-rain render` as a process of its own, so that an export cannot stall or crash the rain.
 
 use std::{
     fs,
@@ -7,15 +7,17 @@ use std::{
     process::Stdio,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::{
     platform::{self, scratch::Scratch},
     settings::overrides::Overrides,
 };
 
-/// It stops, and leaves nothing, when the other end of `input` closes. `on_progress` is told the share that is done.
-/// Returns the renderer's notices, such as what a loop leaves out.
+/// Renders to `out`, and returns the renderer's notices, such as what a loop leaves out.
+///
+/// The renderer stops, and leaves no file, when the other end of `input` closes. `on_progress` is given
+/// the fraction that is done, from 0 to 1.
 pub fn run(
     settings: &Overrides,
     out: &Path,
@@ -37,7 +39,8 @@ pub fn run(
         .context("cannot start the renderer")?;
     let (output, errors) =
         child.stdout.take().zip(child.stderr.take()).context("the renderer has no pipes")?;
-    let errors = std::thread::spawn(move || io::read_to_string(errors));
+    // Standard error is read on its own thread, so that neither pipe can fill up and block the renderer.
+    let error_reader = std::thread::spawn(move || io::read_to_string(errors));
     let mut notices = Vec::new();
     for line in BufReader::new(output).lines().map_while(Result::ok) {
         match line.parse() {
@@ -45,12 +48,13 @@ pub fn run(
             Err(_) => notices.push(line),
         }
     }
-    let (status, errors) = (child.wait()?, errors.join().ok().and_then(Result::ok).unwrap_or_default());
-    ensure!(
-        status.success(),
-        errors
-            .rsplit_once("matrix-rain: ")
-            .map_or(format!("the renderer ended with {status}"), |(_, cause)| cause.trim().into())
-    );
+    let status = child.wait()?;
+    let error_text = error_reader.join().ok().and_then(Result::ok).unwrap_or_default();
+    if !status.success() {
+        match error_text.rsplit_once("matrix-rain: ") {
+            Some((_, cause)) => bail!("{}", cause.trim()),
+            None => bail!("the renderer ended with {status}"),
+        }
+    }
     Ok(notices)
 }

@@ -17,45 +17,47 @@ use crate::{
 const LABEL_WIDTH: f32 = 164.0;
 
 #[derive(Component)]
-pub struct Row;
+pub struct SettingRow;
 
-/// A label with `controls` stacked beside it.
+/// Spawns a row: a label, with `controls` stacked beside it. The row's own entity also gets `extras`.
 pub fn labelled(page: &mut Parent, label: &str, extras: impl Bundle, controls: impl FnOnce(&mut Parent)) {
     page.spawn((Node { flex_shrink: 0.0, ..default() }, extras)).with_children(|row| {
-        let place =
+        let label_node =
             Node { width: px(LABEL_WIDTH), flex_shrink: 0.0, margin: UiRect::top(px(4)), ..default() };
-        row.spawn((theme::text(label, Tone::Text), TextLayout::no_wrap(), place));
+        row.spawn((theme::text(label, Tone::Text), TextLayout::no_wrap(), label_node));
         row.spawn(Node { flex_grow: 1.0, flex_basis: px(0), min_width: px(0), ..column(4.0) })
             .with_children(controls);
     });
 }
 
 pub fn spawn(page: &mut Parent, setting: &'static Setting) {
-    labelled(
-        page,
-        setting.label.text,
-        (Row, ControlFor(setting), Help(setting.help())),
-        |stack| match setting.kind {
+    labelled(page, setting.label.text, (SettingRow, ControlFor(setting), Help(setting.help())), |stack| {
+        match setting.kind {
             Kind::Number(range) => slider::spawn_for_number(stack, setting, range),
-            Kind::Switch => _ = stack.spawn(switch_for(setting)),
-            Kind::Choice(names) => {
-                spawn_offers(stack, setting, names, if names.len().is_multiple_of(3) { 3 } else { 4 })
+            Kind::Switch => {
+                stack.spawn(switch_for(setting));
             }
-            // The gallery stands for it.
+            Kind::Choice(names) => {
+                let per_line = if names.len().is_multiple_of(3) { 3 } else { 4 };
+                spawn_offers(stack, setting, names, per_line);
+            }
+            // A look is chosen in the gallery.
             Kind::Look => {}
             Kind::Palette | Kind::Paint | Kind::Solid | Kind::Tint => color_picker::spawn(stack, setting),
             Kind::Glyphs => {
                 spawn_offers(stack, setting, &GlyphSet::names(), 4);
                 stack.spawn(text_field::new(setting));
             }
-            Kind::Message | Kind::Title | Kind::Countdown => _ = stack.spawn(text_field::new(setting)),
+            Kind::Message | Kind::Title | Kind::Countdown => {
+                stack.spawn(text_field::new(setting));
+            }
             Kind::File | Kind::Font => browse::spawn(stack, setting),
-        },
-    );
+        }
+    });
 }
 
-/// A setting that does nothing just now stays out of the way.
-pub fn refresh(mut rows: Query<(&ControlFor, &mut Node), With<Row>>, settings: Res<Settings>) {
+/// Hides the row of each setting that has no effect with the current settings.
+pub fn refresh(mut rows: Query<(&ControlFor, &mut Node), With<SettingRow>>, settings: Res<Settings>) {
     for (control, node) in &mut rows {
         show(node, (control.0.label.applies)(&settings));
     }

@@ -8,10 +8,10 @@ use bevy::{
 use super::controls::Parent;
 use crate::ui::theme::{self, Tone};
 
-/// Room for the focus ring, which would be clipped.
+/// Logical pixels of room around the contents, so that the focus ring is not clipped.
 const MARGIN: f32 = 4.0;
 
-/// `contents` makes the children of a node that is laid out as `layout`.
+/// Spawns a scrolling area that is laid out as `layout`, and its scrollbar. `contents` fills the area.
 pub fn spawn(page: &mut Parent, layout: Node, contents: impl FnOnce(&mut Parent)) {
     let frame =
         Node { flex_grow: 1.0, flex_basis: px(0), min_height: px(0), margin: px(-MARGIN).all(), ..default() };
@@ -36,6 +36,7 @@ pub fn spawn(page: &mut Parent, layout: Node, contents: impl FnOnce(&mut Parent)
     });
 }
 
+/// Shows each scrollbar only while its area overflows.
 pub fn refresh(mut bars: Query<(&Scrollbar, &mut Visibility)>, areas: Query<&ComputedNode>) {
     for (bar, mut visibility) in &mut bars {
         let overflows = areas.get(bar.target).is_ok_and(|area| area.content_size().y > area.size().y + 1.0);

@@ -1,4 +1,4 @@
-//! Sliders.
+//! The slider widget, and the control for a number setting: a slider, a readout and a reset button.
 
 use std::f32::consts::FRAC_PI_4;
 
@@ -19,39 +19,41 @@ use super::{
 use crate::{
     config::layers::Layers,
     settings::{Setting, Settings, range::Range},
-    ui::theme::{self, Edge, Tone},
+    ui::theme::{self, BorderTone, Tone},
 };
 
-const THUMB: f32 = 16.0;
-const TRACK: f32 = 6.0;
-const LEAST_READOUT_CHARACTERS: usize = 9;
+const THUMB_SIZE: f32 = 16.0;
+const TRACK_HEIGHT: f32 = 6.0;
+const MIN_READOUT_CHARACTERS: usize = 9;
 
+/// The text beside a slider that shows the setting's value.
 #[derive(Component)]
 pub struct Readout;
 
 #[derive(Component)]
 pub struct ResetButton;
 
-/// The lit part of a track. It reaches from this share of the track to the thumb.
+/// The highlighted part of a track. It reaches from this position, 0 to 1 along the track, to the thumb.
 #[derive(Component)]
 pub struct FillFrom(f32);
 
-/// The values of a slider for a number. Its own value is an index into them.
+/// The values that a number's slider can stop at. The `SliderValue` is an index into this list.
 #[derive(Component)]
 pub struct Notches(Vec<f32>);
 
 impl Notches {
-    fn nearest_to(&self, value: f32) -> f32 {
+    fn nearest_index(&self, value: f32) -> f32 {
         let distance = |index: &usize| (self.0[*index] - value).abs();
         (0..self.0.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0) as f32
     }
 }
 
-/// A slider from 0 to `max`. Its first child is its track, which gets `paint`.
-pub fn new(max: f32, step: f32, height: f32, paint: impl Bundle) -> impl Bundle {
-    let track = Node { position_type: PositionType::Absolute, ..round(percent(100), TRACK) };
-    let travel = Node { flex_grow: 1.0, margin: UiRect::right(px(THUMB)), ..default() };
-    let thumb = (SliderThumb, round(px(THUMB), THUMB), theme::fill(Tone::Text));
+/// A slider from 0 to `max`. Its first child is the track, which also gets `track_extras`.
+pub fn new(max: f32, step: f32, height: f32, track_extras: impl Bundle) -> impl Bundle {
+    let track = Node { position_type: PositionType::Absolute, ..rounded_bar(percent(100), TRACK_HEIGHT) };
+    // The thumb's left edge moves across this node, so the margin keeps the whole thumb on the track.
+    let travel = Node { flex_grow: 1.0, margin: UiRect::right(px(THUMB_SIZE)), ..default() };
+    let thumb = (SliderThumb, rounded_bar(px(THUMB_SIZE), THUMB_SIZE), theme::fill(Tone::Text));
     (
         Slider { track_click: TrackClick::Snap, orientation: SliderOrientation::Horizontal },
         (SliderRange::new(0.0, max), SliderStep(step), focusable()),
@@ -61,19 +63,19 @@ pub fn new(max: f32, step: f32, height: f32, paint: impl Bundle) -> impl Bundle 
             border_radius: BorderRadius::all(px(4)),
             ..row_of(0.0)
         },
-        children![(track, paint, Pickable::IGNORE), (travel, Pickable::IGNORE, children![thumb])],
+        children![(track, track_extras, Pickable::IGNORE), (travel, Pickable::IGNORE, children![thumb])],
     )
 }
 
-fn round(width: Val, height: f32) -> Node {
+fn rounded_bar(width: Val, height: f32) -> Node {
     Node { width, height: px(height), border_radius: BorderRadius::MAX, ..default() }
 }
 
 pub fn spawn_for_number(parent: &mut Parent, setting: &'static Setting, range: Range) {
     let slide = move |change: On<ValueChange<f32>>, sliders: Query<&Notches>, mut commands: Commands| {
-        let notch =
-            sliders.get(change.source).ok().and_then(|notches| notches.0.get(change.value.round() as usize));
-        if let Some(value) = notch {
+        if let Ok(notches) = sliders.get(change.source)
+            && let Some(value) = notches.0.get(change.value.round() as usize)
+        {
             commands.trigger(Edit(setting, value.to_string()));
         }
     };
@@ -88,16 +90,17 @@ pub fn spawn_for_number(parent: &mut Parent, setting: &'static Setting, range: R
     };
 
     let notches = Notches(range.notches());
-    let last = (notches.0.len() - 1) as f32;
+    let last_index = (notches.0.len() - 1) as f32;
     let fill = (
-        FillFrom(notches.nearest_to(0.0) / last),
-        round(px(0), TRACK),
+        FillFrom(notches.nearest_index(0.0) / last_index),
+        rounded_bar(px(0), TRACK_HEIGHT),
         theme::fill(Tone::Accent),
         Pickable::IGNORE,
     );
-    // A width that changed with the words would move the slider under the pointer.
+    // The readout is as wide as its longest text. A changing width would move the slider under the pointer.
     let lengths = notches.0.iter().map(|value| setting.in_words(&value.to_string()).chars().count());
-    let width = lengths.fold(LEAST_READOUT_CHARACTERS, usize::max) as f32 * theme::SMALL_TEXT_SIZE / 2.0;
+    let characters = lengths.fold(MIN_READOUT_CHARACTERS, usize::max);
+    let readout_width = characters as f32 * theme::SMALL_TEXT_SIZE / 2.0;
     let readout = (
         theme::sized_text("", Tone::Accent, theme::SMALL_TEXT_SIZE),
         TextLayout::no_wrap(),
@@ -106,22 +109,22 @@ pub fn spawn_for_number(parent: &mut Parent, setting: &'static Setting, range: R
     );
     parent.spawn(row_of(8.0)).with_children(|row| {
         row.spawn((
-            new(last, 1.0, HEIGHT, (theme::fill(Tone::Line), children![fill])),
+            new(last_index, 1.0, HEIGHT, (theme::fill(Tone::Line), children![fill])),
             ControlFor(setting),
             notches,
         ))
         .observe(slide)
         .observe(reset_on_key);
         row.spawn((
-            Node { width: px(width), justify_content: JustifyContent::End, ..row_of(0.0) },
+            Node { width: px(readout_width), justify_content: JustifyContent::End, ..row_of(0.0) },
             children![readout],
         ));
-        row.spawn((Button, ResetButton, ControlFor(setting), back_arrow(), observe(reset_on_click)));
+        row.spawn((Button, ResetButton, ControlFor(setting), reset_icon(), observe(reset_on_click)));
     });
 }
 
-/// An open ring with an arrow's head, which the font does not have.
-fn back_arrow() -> impl Bundle {
+/// The reset icon, an open ring with an arrowhead. It is built from nodes because the font lacks it.
+fn reset_icon() -> impl Bundle {
     let part = |side: f32, top: f32, left: f32, border: UiRect| Node {
         position_type: PositionType::Absolute,
         width: px(side),
@@ -133,7 +136,7 @@ fn back_arrow() -> impl Bundle {
     };
     let ring = (
         Node { border_radius: BorderRadius::MAX, ..part(14.0, 7.0, 3.0, px(2).all()) },
-        (Edge(Tone::Muted), BorderColor { left: Color::NONE, ..BorderColor::all(Color::BLACK) }),
+        (BorderTone(Tone::Muted), BorderColor { left: Color::NONE, ..BorderColor::all(Color::BLACK) }),
         UiTransform::from_rotation(Rot2::radians(-FRAC_PI_4 / 4.0)),
     );
     let head =
@@ -149,15 +152,15 @@ pub fn follow_settings(
     settings: Res<Settings>,
     layers: Res<Layers>,
 ) {
-    if !(settings.is_changed()
+    let is_stale = settings.is_changed()
         || layers.is_changed()
-        || numbers.iter().any(|(.., notches)| notches.is_added()))
-    {
+        || numbers.iter().any(|(.., notches)| notches.is_added());
+    if !is_stale {
         return;
     }
     for (entity, control, notches) in &numbers {
         let value = control.value(&settings).parse().unwrap_or_default();
-        commands.entity(entity).insert(SliderValue(notches.nearest_to(value)));
+        commands.entity(entity).insert(SliderValue(notches.nearest_index(value)));
     }
     for (mut text, control) in &mut readouts {
         text.set_if_neq(Text(control.0.in_words(&control.value(&settings))));
@@ -174,12 +177,14 @@ pub fn draw(
     mut parts: Query<(&mut Node, Option<&FillFrom>), Or<(With<SliderThumb>, With<FillFrom>)>>,
 ) {
     for (slider, value, range) in &sliders {
-        let share = range.thumb_position(range.clamp(value.0));
+        let thumb_position = range.thumb_position(range.clamp(value.0));
         let mut parts = parts.iter_many_mut(children.iter_descendants(slider));
         while let Some((mut node, fill)) = parts.fetch_next() {
-            node.left = percent(100.0 * fill.map_or(share, |from| from.0.min(share)));
-            if let Some(FillFrom(from)) = fill {
-                node.width = percent(100.0 * (share - from).abs());
+            if let Some(&FillFrom(from)) = fill {
+                node.left = percent(100.0 * from.min(thumb_position));
+                node.width = percent(100.0 * (thumb_position - from).abs());
+            } else {
+                node.left = percent(100.0 * thumb_position);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Text fields.
+//! Text fields, and keeping a field's text in step with the setting that it edits.
 
 use std::cell::LazyCell;
 
@@ -14,15 +14,17 @@ use super::{ControlFor, Edit, Panel, controls::focusable, keyboard::move_by_line
 use crate::{
     config::layers::Layers,
     settings::Setting,
-    ui::theme::{self, Ink, Tone},
+    ui::theme::{self, TextTone, Tone},
 };
 
-/// Tells the user's typing from a change made elsewhere, so neither overwrites the other.
+/// What a field and its setting last held. Comparing with this tells the user's typing from a change made
+/// elsewhere, so that neither overwrites the other.
 #[derive(Component, Default)]
 pub struct LastSeen {
-    text: String,
-    /// The setting's.
-    value: Option<String>,
+    field_text: String,
+    /// `None` until the field is first filled.
+    setting_value: Option<String>,
+    /// Whether the user changed the text in this frame.
     just_typed: bool,
 }
 
@@ -30,7 +32,7 @@ pub fn new(setting: &'static Setting) -> impl Bundle {
     (blank(setting.kind.has_lines()), ControlFor(setting), LastSeen::default())
 }
 
-/// A field that stands for no setting.
+/// A text field that is not tied to a setting.
 pub fn blank(is_multiline: bool) -> impl Bundle {
     let node = Node {
         flex_grow: 1.0,
@@ -46,14 +48,16 @@ pub fn blank(is_multiline: bool) -> impl Bundle {
             ..default()
         },
         TextLayout::linebreak(if is_multiline { LineBreak::WordOrCharacter } else { LineBreak::NoWrap }),
-        (TextFont::from_font_size(theme::TEXT_SIZE), Ink(Tone::Text)),
+        (TextFont::from_font_size(theme::TEXT_SIZE), TextTone(Tone::Text)),
         TextCursorStyle::default(),
         (theme::card(node), focusable(), observe(type_shifted_space), observe(leave_by_line)),
     )
 }
 
 /// Bevy's field drops a space that is typed with Shift down, as between capitals: see
-/// `on_focused_keyboard_input` in bevy_ui_widgets.
+/// `on_focused_keyboard_input` in bevy_ui_widgets' `text_input.rs`.
+///
+/// Tested by `it_works_by_keyboard_at_double_scale_and_typing_triggers_no_hotkey`.
 fn type_shifted_space(
     key: On<FocusedInput<KeyboardInput>>,
     held: Res<ButtonInput<Key>>,
@@ -66,12 +70,15 @@ fn type_shifted_space(
     }
 }
 
-/// Bevy's field keeps the up and down arrows, even if it has only one line.
+/// Lets Up and Down move the focus out of a one-line field. Bevy's field consumes those keys even if it
+/// has only one line: see `on_focused_keyboard_input` in bevy_ui_widgets' `text_input.rs`.
 fn leave_by_line(key: On<FocusedInput<KeyboardInput>>, fields: Query<&EditableText>, mut commands: Commands) {
     let has_one_line =
         fields.get(key.focused_entity).is_ok_and(|field| !field.allow_newlines && !field.is_composing());
+    if !has_one_line || !key.input.state.is_pressed() {
+        return;
+    }
     match key.input.logical_key {
-        _ if !has_one_line || !key.input.state.is_pressed() => {}
         Key::ArrowDown => commands.run_system_cached_with(move_by_line, NavAction::Next),
         Key::ArrowUp => commands.run_system_cached_with(move_by_line, NavAction::Previous),
         _ => {}
@@ -81,14 +88,16 @@ fn leave_by_line(key: On<FocusedInput<KeyboardInput>>, fields: Query<&EditableTe
 pub fn read_typing(mut commands: Commands, mut fields: Query<(&EditableText, &ControlFor, &mut LastSeen)>) {
     for (field, control, mut seen) in &mut fields {
         let text = field.value().to_string();
-        if text != seen.text {
-            (seen.text, seen.just_typed) = (text.clone(), true);
+        if text != seen.field_text {
+            seen.field_text = text.clone();
+            seen.just_typed = true;
             commands.trigger(Edit(control.0, text));
         }
     }
 }
 
-/// Shows what was asked for even if it was refused, so that it can be put right.
+/// Copies each changed setting into its field. Values come from the layers and not from `Settings`, so that
+/// a value that failed to load stays in the field, where the user can correct it.
 pub fn refresh(
     mut fields: Query<(&mut EditableText, &ControlFor, &mut LastSeen)>,
     layers: Res<Layers>,
@@ -97,14 +106,16 @@ pub fn refresh(
     let settings = LazyCell::new(|| layers.resolve());
     for (mut field, control, mut seen) in &mut fields {
         let just_typed = std::mem::take(&mut seen.just_typed);
-        if seen.value.is_some() && !layers.is_changed() {
+        if seen.setting_value.is_some() && !layers.is_changed() {
             continue;
         }
         let value = control.value(&settings);
-        if seen.value.replace(value.clone()).as_ref() != Some(&value) && !just_typed {
+        let has_changed = seen.setting_value.as_ref() != Some(&value);
+        seen.setting_value = Some(value.clone());
+        if has_changed && !just_typed {
             field.editor_mut().set_text(&value);
             field.queue_edit(TextEdit::TextEnd(false));
-            seen.text = value;
+            seen.field_text = value;
             panel.typing_errors.remove(&control.0.name());
         }
     }

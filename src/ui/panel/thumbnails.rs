@@ -1,4 +1,5 @@
-//! A small picture of each look. The presets' are built in. The user's own are rendered, and kept for a week.
+//! A thumbnail for each look. The presets' thumbnails are built in. Those of the user's own looks are
+//! rendered, and cached on disk for a week.
 
 use std::{
     fs,
@@ -20,46 +21,56 @@ use crate::{
     settings::{choices::Preset, look_name::LookName},
 };
 
-/// One under another, in the order of the presets. `tools/make-gallery` makes them as [`render`] does.
-const PRESETS: &[u8] = include_bytes!("../../../assets/thumbnails.jpg");
+/// The presets' thumbnails, stacked from top to bottom in the order of `Preset::ALL`. `tools/make-gallery`
+/// renders them in the same way as [`render`].
+const PRESET_SHEET: &[u8] = include_bytes!("../../../assets/thumbnails.jpg");
 const SIZE: UVec2 = UVec2::new(256, 144);
 const FILE_LIFETIME: Duration = Duration::from_hours(7 * 24);
 const RENDER_OPTIONS: [&str; 4] = ["--size=800x450", "--seed=2", "--intro=0", "--at=4"];
 
-/// A hash of the look's values. It misses edits to a font or a picture that they name, so files expire.
-pub type Key = u64;
+/// A hash of a look's values. It does not change when a font or picture that the look names is edited,
+/// which is why cached files expire.
+pub type ThumbnailKey = u64;
 
-/// `None` while it is being made, or if it cannot be.
+/// The thumbnail of each look. An entry is `None` while its thumbnail is being made, or if that failed.
 #[derive(Resource, Default)]
-pub struct Thumbnails(HashMap<Key, Option<Handle<Image>>>);
+pub struct Thumbnails(HashMap<ThumbnailKey, Option<Handle<Image>>>);
 
-pub fn key_of(name: &LookName, looks: &Looks) -> Key {
+pub fn key_of(name: &LookName, looks: &Looks) -> ThumbnailKey {
     let mut hasher = DefaultHasher::new();
     (env!("CARGO_PKG_VERSION"), looks.own(name).is_some(), looks.values(name).ok()).hash(&mut hasher);
     hasher.finish()
 }
 
 impl Thumbnails {
-    pub fn get(&self, key: Key) -> Option<Handle<Image>> {
+    pub fn get(&self, key: ThumbnailKey) -> Option<Handle<Image>> {
         self.0.get(&key)?.clone()
     }
 
-    /// Starts on those that it lacks, one at a time, and forgets those of looks that have gone.
-    pub fn make_for(&mut self, keyed: &[(LookName, Key)], looks: &Looks, background: &Background) {
-        self.0.retain(|kept, _| keyed.iter().any(|(_, key)| key == kept));
-        let lacking: Vec<_> =
-            keyed.iter().filter(|(_, key)| self.0.try_insert(*key, None).is_ok()).cloned().collect();
-        let (looks, courier) = (looks.clone(), background.clone());
+    /// Makes each `wanted` thumbnail that is missing, one at a time on a background thread, and forgets
+    /// the thumbnails of all other looks.
+    pub fn make_for(&mut self, wanted: &[(LookName, ThumbnailKey)], looks: &Looks, background: &Background) {
+        self.0.retain(|kept, _| wanted.iter().any(|(_, key)| key == kept));
+        let mut missing = Vec::new();
+        for (name, key) in wanted {
+            let is_new = self.0.try_insert(*key, None).is_ok();
+            if is_new {
+                missing.push((name.clone(), *key));
+            }
+        }
+        let looks = looks.clone();
+        let sender = background.clone();
         let make_all = move || {
-            _ = forget_old_files();
-            let mut presets = None;
-            for (name, key) in lacking {
+            // Thumbnails can be made even if the cache cannot be tidied.
+            delete_old_files().ok();
+            let mut sheet = None;
+            for (name, key) in missing {
                 let made = match Preset::ALL.iter().position(|&preset| name == preset.into()) {
-                    Some(index) if looks.own(&name).is_none() => built_in(index, &mut presets),
-                    _ => kept_or_rendered(key, &name, &looks),
+                    Some(index) if looks.own(&name).is_none() => built_in(index, &mut sheet),
+                    _ => cached_or_rendered(key, &name, &looks),
                 };
                 if let Ok(picture) = made {
-                    courier.deliver(move |world| put_on_show(key, picture, world));
+                    sender.deliver(move |world| store_thumbnail(key, picture, world));
                 }
             }
         };
@@ -67,36 +78,40 @@ impl Thumbnails {
     }
 }
 
-fn put_on_show(key: Key, picture: DynamicImage, world: &mut World) {
+fn store_thumbnail(key: ThumbnailKey, picture: DynamicImage, world: &mut World) {
     let image = world.add_asset(Image::from_dynamic(picture, true, RenderAssetUsages::default()));
     world.resource_mut::<Thumbnails>().0.insert(key, Some(image));
     world.write_message(RequestRedraw);
 }
 
+/// Cuts a preset's thumbnail from the sheet, which is decoded into `sheet` at its first use.
 fn built_in(index: usize, sheet: &mut Option<DynamicImage>) -> Result<DynamicImage> {
     let sheet = match sheet {
         Some(sheet) => sheet,
-        None => sheet.insert(image::load_from_memory(PRESETS)?),
+        None => sheet.insert(image::load_from_memory(PRESET_SHEET)?),
     };
     Ok(sheet.crop_imm(0, index as u32 * SIZE.y, SIZE.x, SIZE.y))
 }
 
-fn kept_or_rendered(key: Key, name: &LookName, looks: &Looks) -> Result<DynamicImage> {
-    let path = folder()?.join(format!("{key:016x}.png"));
+fn cached_or_rendered(key: ThumbnailKey, name: &LookName, looks: &Looks) -> Result<DynamicImage> {
+    let path = cache_folder()?.join(format!("{key:016x}.png"));
     image::open(&path).or_else(|_| render(name, looks, &path))
 }
 
-fn render(name: &LookName, looks: &Looks, keep_at: &Path) -> Result<DynamicImage> {
-    let (scratch, (input, _keeps_it_going)) = (Scratch::in_temporary_folder()?, io::pipe()?);
+fn render(name: &LookName, looks: &Looks, cache_path: &Path) -> Result<DynamicImage> {
+    let scratch = Scratch::in_temporary_folder()?;
+    // The renderer stops if this pipe closes, so the writer is kept until the function returns.
+    let (input, _writer) = io::pipe()?;
     let out = scratch.path().join("look.png");
     render_child::run(&looks.values(name)?, &out, &RENDER_OPTIONS.map(String::from), input, |_| {})?;
     let picture = image::open(out)?.resize_exact(SIZE.x, SIZE.y, image::imageops::Triangle);
-    _ = write_atomically(keep_at, &png_bytes(&picture)?);
+    // The thumbnail can be shown even if it cannot be cached.
+    write_atomically(cache_path, &png_bytes(&picture)?).ok();
     Ok(picture)
 }
 
-fn forget_old_files() -> Result<()> {
-    for file in fs::read_dir(folder()?)?.flatten() {
+fn delete_old_files() -> Result<()> {
+    for file in fs::read_dir(cache_folder()?)?.flatten() {
         if file.metadata()?.modified()?.elapsed().is_ok_and(|age| age > FILE_LIFETIME) {
             fs::remove_file(file.path())?;
         }
@@ -104,7 +119,7 @@ fn forget_old_files() -> Result<()> {
     Ok(())
 }
 
-fn folder() -> Result<PathBuf> {
+fn cache_folder() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("there is no folder for a cache")?.join("matrix-rain").join("thumbnails"))
 }
 
@@ -114,7 +129,7 @@ mod tests {
 
     #[test]
     fn each_preset_has_a_built_in_picture() {
-        let sheet = image::load_from_memory(PRESETS).unwrap();
+        let sheet = image::load_from_memory(PRESET_SHEET).unwrap();
         assert_eq!((sheet.width(), sheet.height()), (SIZE.x, SIZE.y * Preset::ALL.len() as u32));
     }
 }

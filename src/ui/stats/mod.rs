@@ -16,7 +16,7 @@ use bevy::{
 
 use super::{
     TakesClicks, UpdateOverlays,
-    theme::{self, Ink, Tone},
+    theme::{self, TextTone, Tone},
 };
 use crate::{
     control::{Request, toggled},
@@ -33,7 +33,7 @@ const LONGEST_FRAME: DiagnosticPath = DiagnosticPath::const_new("Longest");
 const DENSITY: DiagnosticPath = DiagnosticPath::const_new("Density");
 const STREAKS: DiagnosticPath = DiagnosticPath::const_new("Streaks");
 const HEADS: DiagnosticPath = DiagnosticPath::const_new("Heads");
-const REFRESH: Duration = Duration::from_millis(500);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct StatsPlugin;
 
@@ -50,23 +50,23 @@ impl Plugin for StatsPlugin {
             .register_diagnostic(Diagnostic::new(HEADS))
             .add_systems(
                 UpdateOverlays,
-                (toggle_overlay.run_if(toggled(Request::ToggleStats)), dress_overlay, measure).chain(),
+                (toggle_overlay.run_if(toggled(Request::ToggleStats)), style_overlay, measure).chain(),
             )
-            .add_systems(PostUpdate, tone_text.in_set(UiSystems::Prepare));
+            .add_systems(PostUpdate, style_text.in_set(UiSystems::Prepare));
     }
 }
 
-/// Frames since the overlay last refreshed.
+/// Counts and times the frames since the overlay last refreshed.
 #[derive(Component)]
-struct Tally {
+struct FrameTally {
     since: Instant,
     frames: u32,
-    longest: Duration,
+    longest_frame: Duration,
 }
 
-impl Tally {
+impl FrameTally {
     fn new() -> Self {
-        Self { since: Instant::now(), frames: 0, longest: Duration::ZERO }
+        Self { since: Instant::now(), frames: 0, longest_frame: Duration::ZERO }
     }
 }
 
@@ -75,11 +75,13 @@ fn toggle_overlay(
     shown: Option<Single<Entity, With<DiagnosticsOverlay>>>,
     mut wake: ResMut<WakeInterval>,
 ) {
-    wake.0 = shown.is_none().then_some(Duration::from_secs(1));
     if let Some(shown) = shown {
+        wake.0 = None;
         commands.entity(*shown).despawn();
         return;
     }
+    // Keeps the figures up to date while the rain is paused.
+    wake.0 = Some(Duration::from_secs(1));
     let item = |(path, precision)| DiagnosticsOverlayItem {
         path,
         statistic: DiagnosticsOverlayStatistic::Value,
@@ -87,11 +89,11 @@ fn toggle_overlay(
     };
     let items = [(FPS, 0), (FRAME_TIME, 1), (LONGEST_FRAME, 1), (DENSITY, 0), (STREAKS, 0), (HEADS, 0)];
     let overlay = DiagnosticsOverlay::new("STATISTICS", items.map(item).into());
-    commands.spawn((overlay, TakesClicks, Tally::new()));
+    commands.spawn((overlay, TakesClicks, FrameTally::new()));
 }
 
-/// Makes it a card like the panel. Its children are its title and its table.
-fn dress_overlay(
+/// Styles a new overlay as a card, like the panel. The overlay's children are its title and its table.
+fn style_overlay(
     mut commands: Commands,
     overlay: Single<(Entity, &Children), Added<DiagnosticsOverlay>>,
     mut nodes: Query<&mut Node>,
@@ -100,7 +102,8 @@ fn dress_overlay(
     for part in parts.iter() {
         commands.entity(part).insert(BackgroundColor(Color::NONE));
         if let Ok(mut node) = nodes.get_mut(part) {
-            (node.padding, node.column_gap) = (UiRect::vertical(px(4)), px(24));
+            node.padding = UiRect::vertical(px(4));
+            node.column_gap = px(24);
         }
     }
     if let Ok(node) = nodes.get(overlay) {
@@ -110,28 +113,30 @@ fn dress_overlay(
     }
 }
 
-/// The overlay makes its text anew at each refresh, with a name and then a value on each line.
-fn tone_text(
+/// Colors the overlay's text and right-aligns the values. Bevy respawns the text at each refresh, with
+/// names in the first grid column and values in the second.
+fn style_text(
     mut commands: Commands,
     overlay: Single<Entity, With<DiagnosticsOverlay>>,
     children: Query<&Children>,
-    plain: Query<&ChildOf, (With<Text>, Without<Ink>)>,
+    unstyled: Query<&ChildOf, (With<Text>, Without<TextTone>)>,
     mut cells: Query<&mut Node>,
 ) {
     for text in children.iter_descendants(*overlay) {
-        let Some(mut cell) = plain.get(text).ok().and_then(|cell| cells.get_mut(cell.parent()).ok()) else {
-            continue;
-        };
+        let Ok(child_of) = unstyled.get(text) else { continue };
+        let Ok(mut cell) = cells.get_mut(child_of.parent()) else { continue };
         let is_name = cell.grid_column.get_start() == Some(1);
-        if cell.grid_column.get_start() == Some(2) {
-            (cell.justify_content, cell.min_width) = (JustifyContent::End, px(72));
+        let is_value = cell.grid_column.get_start() == Some(2);
+        if is_value {
+            cell.justify_content = JustifyContent::End;
+            cell.min_width = px(72);
         }
-        commands.entity(text).insert(Ink(if is_name { Tone::Text } else { Tone::Accent }));
+        commands.entity(text).insert(TextTone(if is_name { Tone::Text } else { Tone::Accent }));
     }
 }
 
 fn measure(
-    mut tally: Single<&mut Tally>,
+    mut tally: Single<&mut FrameTally>,
     mut diagnostics: Diagnostics,
     mut refresh: ResMut<RefreshOverlay>,
     streaks: Query<(), With<Streak>>,
@@ -139,18 +144,20 @@ fn measure(
     settings: Res<Settings>,
     time: Res<Time<Real>>,
 ) {
-    (tally.frames, tally.longest) = (tally.frames + 1, tally.longest.max(time.delta()));
+    tally.frames += 1;
+    tally.longest_frame = tally.longest_frame.max(time.delta());
+    // A new overlay is filled at once, from the last frame alone.
     let elapsed = if tally.is_added() { time.delta() } else { tally.since.elapsed() };
-    if tally.is_added() || elapsed >= REFRESH {
+    if tally.is_added() || elapsed >= REFRESH_INTERVAL {
         diagnostics.add_measurement(&FPS, || f64::from(tally.frames) / elapsed.as_secs_f64());
         diagnostics.add_measurement(&FRAME_TIME, || (elapsed / tally.frames).as_secs_f64() * 1000.0);
-        diagnostics.add_measurement(&LONGEST_FRAME, || tally.longest.as_secs_f64() * 1000.0);
+        diagnostics.add_measurement(&LONGEST_FRAME, || tally.longest_frame.as_secs_f64() * 1000.0);
         diagnostics.add_measurement(&DENSITY, || {
             f64::from(settings.density - 1) / f64::from(MAX_DENSITY - 1) * 100.0
         });
         diagnostics.add_measurement(&STREAKS, || streaks.count() as f64);
         diagnostics.add_measurement(&HEADS, || heads.count() as f64);
-        **tally = Tally::new();
+        **tally = FrameTally::new();
         refresh.0 = true;
     }
 }

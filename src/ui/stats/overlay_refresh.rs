@@ -1,5 +1,5 @@
-//! `DiagnosticsOverlay` refreshes on a private one-second timer, so it opens blank. That timer
-//! reads `Time`, so it is shown a clock that jumps a second whenever a refresh is due.
+//! `DiagnosticsOverlay` refreshes on a private one-second timer, so it opens blank. That timer reads
+//! `Time`, so we add a second to `Time` whenever we want a refresh, and restore `Time` afterwards.
 //! See `build` in bevy_dev_tools' `diagnostics_overlay.rs`.
 //!
 //! Tested by `statistics_are_filled_at_once_and_update_while_paused`.
@@ -16,6 +16,7 @@ use bevy::{
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OverlayRefreshSystems;
 
+/// Set to `true` to make the overlay refresh in this frame.
 #[derive(Resource, Default)]
 pub struct RefreshOverlay(pub bool);
 
@@ -26,12 +27,14 @@ pub fn plugin(app: &mut App) {
     );
     app.init_resource::<RefreshOverlay>().add_systems(
         Update,
-        (show_false_time.before(Rebuild), restore_time.after(Rebuild)).in_set(OverlayRefreshSystems),
+        (advance_time_for_refresh.before(Rebuild), restore_time.after(Rebuild)).in_set(OverlayRefreshSystems),
     );
 }
 
-fn show_false_time(mut time: ResMut<Time>, mut refresh: ResMut<RefreshOverlay>) {
-    time.advance_by(Duration::from_secs(std::mem::take(&mut refresh.0).into()));
+fn advance_time_for_refresh(mut time: ResMut<Time>, mut refresh: ResMut<RefreshOverlay>) {
+    let is_due = std::mem::take(&mut refresh.0);
+    // Advancing by zero clears the frame's delta, so that the timer does not fire by itself.
+    time.advance_by(if is_due { Duration::from_secs(1) } else { Duration::ZERO });
 }
 
 fn restore_time(mut time: ResMut<Time>, actual: Res<Time<Virtual>>) {
