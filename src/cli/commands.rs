@@ -24,38 +24,52 @@ use crate::{
 };
 
 pub fn run(cli: &Cli) -> Result<ExitCode> {
-    // Quiet unless RUST_LOG asks: whatever a user can act on is reported in our own words.
+    // Logging is off unless RUST_LOG is set. Anything that a user can act on is reported in our own words.
     App::new().add_plugins(LogPlugin { filter: "off".into(), level: Level::WARN, ..LogPlugin::default() });
-    if io::stderr().is_terminal() {
-        cli.settings_surprise().inspect(|surprise| complain(surprise));
-    }
-    if let Some(note) = cli.settings.values.iter().find_map(|(setting, value)| flags::note_on(setting, value))
-    {
-        complain(note);
-    }
+    print_notes(cli);
     if let Some(mode) = cli.mode()? {
-        let Cli { size, lose_gpu_every, .. } = *cli;
         return app::run(Launch {
             mode,
             layers: cli.layers(),
             seed: cli.seed_or_random(),
-            size,
+            size: cli.size,
             reads_pipe: cli.settings.reads_pipe,
             saves_power: !cli.no_power_saving,
-            lose_gpu_every,
+            lose_gpu_every: cli.lose_gpu_every,
         });
     }
-    match output_of(cli)?.trim_end().lines().try_for_each(|line| writeln!(io::stdout(), "{line}")) {
+    match print_lines(&output_of(cli)?) {
+        // A broken pipe is not a failure: the reader, such as `head`, has all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::SUCCESS),
     }
+}
+
+/// Tells the user about arguments that may not do what they expect.
+fn print_notes(cli: &Cli) {
+    if io::stderr().is_terminal()
+        && let Some(note) = cli.settings_file_note()
+    {
+        complain(note);
+    }
+    let first_note = cli.settings.values.iter().find_map(|(setting, value)| flags::note_on(setting, value));
+    if let Some(note) = first_note {
+        complain(note);
+    }
+}
+
+fn print_lines(output: &str) -> io::Result<()> {
+    for line in output.trim_end().lines() {
+        writeln!(io::stdout(), "{line}")?;
+    }
+    Ok(())
 }
 
 /// Runs a command that needs no display, and returns what it prints.
 fn output_of(cli: &Cli) -> Result<String> {
     Ok(match &cli.command {
         Some(Command::Render(render)) => {
-            export::render(job_of(render, cli), cli.scripted_settings()?, !cli.no_power_saving)?
+            export::render(export_job(render, cli), cli.scripted_settings()?, !cli.no_power_saving)?
         }
         &Some(Command::Bench { json, frames, wallpaper }) => {
             let mode = if wallpaper { Mode::Wallpaper } else { Mode::App };
@@ -69,17 +83,18 @@ fn output_of(cli: &Cli) -> Result<String> {
             let report = bench::run(mode, rain, frames)?;
             if json { report.to_json()? } else { report.to_string() }
         }
-        Some(Command::Config { command }) => config(cli, *command)?,
+        Some(Command::Config { command }) => run_config(cli, *command)?,
         Some(Command::Screensaver { command: Some(Setup::Install), after }) => {
-            install::install_saver(installed_config(cli)?, *after)?
+            install::install_saver(config_to_install(cli)?, *after)?
         }
         Some(Command::Screensaver { command: Some(Setup::Uninstall), .. }) => install::uninstall_saver()?,
         Some(Command::Screensaver { command: None, after: Some(wait) }) => {
             cli.layers().check_look()?;
-            app::watch_for_idleness(*wait, &cli.saver_arguments()).map(|()| String::new())?
+            app::watch_for_idleness(*wait, &cli.saver_arguments())?;
+            String::new()
         }
         Some(Command::Wallpaper { command: Some(Setup::Install) }) => {
-            install::install_wallpaper(installed_config(cli)?)?
+            install::install_wallpaper(config_to_install(cli)?)?
         }
         Some(Command::Wallpaper { command: Some(Setup::Uninstall) }) => install::uninstall_wallpaper()?,
         Some(Command::Remote(command)) => {
@@ -90,7 +105,10 @@ fn output_of(cli: &Cli) -> Result<String> {
             })?;
             remote::run(command)?
         }
-        Some(Command::DecodePicture) => picture_sandbox::serve().map(|()| String::new())?,
+        Some(Command::DecodePicture) => {
+            picture_sandbox::serve()?;
+            String::new()
+        }
         Some(Command::Licenses) => documents::LICENSES.into(),
         Some(Command::Info) => info::report(cli),
         Some(Command::Generate { document }) => documents::generate(*document)?,
@@ -108,14 +126,16 @@ fn output_of(cli: &Cli) -> Result<String> {
     })
 }
 
-fn job_of(render: &RenderArgs, cli: &Cli) -> Job {
+fn export_job(render: &RenderArgs, cli: &Cli) -> Job {
     let RenderArgs { ref out, at, duration, looped, outro, stinger, alpha, force, supervised } = *render;
-    let (out, size, seed) = (out.clone(), cli.size_or_1080p(), cli.seed_or_random());
+    let out = out.clone();
+    let size = cli.size_or_1080p();
+    let seed = cli.seed_or_random();
     Job { out, size, seed, at, duration, looped, outro, stinger, alpha, force, supervised }
 }
 
-/// The settings file to install with, if one is named.
-fn installed_config(cli: &Cli) -> Result<Option<&Path>> {
+/// Checks the arguments of an install, and returns the settings file that `--config` names, if any.
+fn config_to_install(cli: &Cli) -> Result<Option<&Path>> {
     ensure!(cli.size.is_none() && cli.seed.is_none(), "what is installed takes no --size or --seed");
     cli.refuse_settings(|flags| {
         format!(
@@ -126,13 +146,15 @@ fn installed_config(cli: &Cli) -> Result<Option<&Path>> {
     Ok(cli.config.as_deref())
 }
 
-fn config(cli: &Cli, command: ConfigCommand) -> Result<String> {
+/// Runs a `config` subcommand, and returns what it prints.
+fn run_config(cli: &Cli, command: ConfigCommand) -> Result<String> {
     let path = cli.settings_path()?;
     Ok(match command {
         ConfigCommand::Path => path.display().to_string(),
         ConfigCommand::Show => {
             let layers = cli.layers_with_file()?;
-            let (settings, mut loader) = (layers.resolve(), Loader::new(Arc::new(DiskFiles::Sandboxed)));
+            let settings = layers.resolve();
+            let mut loader = Loader::new(Arc::new(DiskFiles::Sandboxed));
             loader.load_all(&settings)?;
             for warning in loader.warnings(&settings) {
                 complain(warning.text);

@@ -1,4 +1,5 @@
-//! Files that are generated from the declarations, so that they cannot fall behind.
+//! The license text, and the files for packaging. Those are generated from the declarations of the arguments
+//! and the settings, so that they cannot go out of date.
 
 use anyhow::Result;
 use clap::{CommandFactory, ValueEnum};
@@ -33,13 +34,13 @@ pub enum Document {
 
 pub fn generate(document: Document) -> Result<String> {
     let mut bytes = Vec::new();
-    let mut complete =
+    let mut write_completions =
         |shell: Shell| clap_complete::generate(shell, &mut Cli::command(), "matrix-rain", &mut bytes);
     match document {
-        Document::Bash => complete(Shell::Bash),
-        Document::Zsh => complete(Shell::Zsh),
-        Document::Fish => complete(Shell::Fish),
-        Document::Powershell => complete(Shell::PowerShell),
+        Document::Bash => write_completions(Shell::Bash),
+        Document::Zsh => write_completions(Shell::Zsh),
+        Document::Fish => write_completions(Shell::Fish),
+        Document::Powershell => write_completions(Shell::PowerShell),
         Document::Man => clap_mangen::Man::new(Cli::command()).render(&mut bytes)?,
         Document::SaverXml => return Ok(host_files::options_xml()),
         Document::SaverDesktop => return Ok(host_files::desktop_entry(None)),

@@ -6,8 +6,9 @@ use crate::settings::{SETTINGS, Setting, glyph_set::GlyphSet, kind::Kind, overri
 
 #[derive(Debug)]
 pub struct Flags {
+    /// The settings that were given on the command line.
     pub values: Overrides,
-    /// `--message -`.
+    /// Whether `--message -` was given, which takes messages from standard input.
     pub reads_pipe: bool,
 }
 
@@ -22,20 +23,11 @@ impl Args for Flags {
 }
 
 fn flag(setting: &'static Setting) -> Arg {
-    let default = setting.default_value();
-    let help = match setting.kind {
-        Kind::Switch if default == "true" => {
-            format!("{} [on unless --no-{}]", setting.help(), setting.name())
-        }
-        Kind::Message => format!("{}; - takes them from a pipe", setting.help()),
-        Kind::Switch | Kind::Title | Kind::Countdown | Kind::File | Kind::Font => setting.help().into(),
-        kind => format!("{} [{}; default: {default}]", setting.help(), kind.describe()),
-    };
     let flag = Arg::new(setting.name())
         .long(setting.name())
         .global(true)
         .action(ArgAction::Set)
-        .help(help)
+        .help(help_for(setting))
         .help_heading(setting.group.to_string())
         .value_parser(move |text: &str| {
             let value = setting.parse_typed(text, ".".as_ref()).map_err(|cause| format!("{cause:#}"))?;
@@ -56,9 +48,27 @@ fn flag(setting: &'static Setting) -> Arg {
     }
 }
 
-/// In a file it is only a warning, since a file that was saved with it must still open.
+fn help_for(setting: &'static Setting) -> String {
+    let default = setting.default_value();
+    match setting.kind {
+        Kind::Switch if default == "true" => {
+            format!("{} [on unless --no-{}]", setting.help(), setting.name())
+        }
+        Kind::Message => format!("{}; - takes them from a pipe", setting.help()),
+        Kind::Switch | Kind::Title | Kind::Countdown | Kind::File | Kind::Font => setting.help().into(),
+        kind => format!("{} [{}; default: {default}]", setting.help(), kind.describe()),
+    }
+}
+
+/// Returns `value`, unless it looks like a misspelt name of a glyph set. In a settings file that mistake is
+/// only a warning, since a file that was saved with it must still open.
 pub(super) fn refuse_misspelt_glyph_set(setting: &Setting, value: String) -> Result<String, String> {
-    glyph_set_in(setting, &value).and_then(|set| set.likely_slip()).map_or(Ok(value), Err)
+    if let Some(set) = glyph_set_in(setting, &value)
+        && let Some(advice) = set.likely_slip()
+    {
+        return Err(advice);
+    }
+    Ok(value)
 }
 
 /// What to tell someone who has just typed this value, if it may not do what they expect.
@@ -67,7 +77,10 @@ pub(super) fn note_on(setting: &Setting, value: &str) -> Option<String> {
 }
 
 fn glyph_set_in(setting: &Setting, value: &str) -> Option<GlyphSet> {
-    matches!(setting.kind, Kind::Glyphs).then(|| value.parse().ok())?
+    match setting.kind {
+        Kind::Glyphs => value.parse().ok(),
+        _ => None,
+    }
 }
 
 impl FromArgMatches for Flags {

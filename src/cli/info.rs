@@ -24,56 +24,67 @@ pub fn report(cli: &Cli) -> String {
         std::env::consts::ARCH
     )];
     let preference = layers.as_ref().unwrap_or(&cli.layers()).resolve().gpu;
-    match gpu::open(Needs { preference, presents: true, allows_software: true }) {
+    lines.extend(gpu_lines(Needs { preference, presents: true, allows_software: true }));
+    let monitors = describe_monitors().unwrap_or_else(|cause| vec![format!("{cause:#}")]);
+    for line in monitors {
+        lines.push(format!("Monitor:  {line}"));
+    }
+    let settings_path = match cli.settings_path() {
+        Ok(path) => path.display().to_string(),
+        Err(cause) => cause.to_string(),
+    };
+    lines.push(format!("Settings: {settings_path}"));
+    if let Err(cause) = layers {
+        lines.push(format!("Problem:  {cause:#}"));
+    }
+    lines.join("\n")
+}
+
+/// A line for the backend and one for each adapter, or a single line that says why no GPU opens.
+fn gpu_lines(needs: Needs) -> Vec<String> {
+    match gpu::open(needs) {
         Ok(OpenGpu { instance, adapter: chosen, .. }) => {
-            lines.push(format!("Backend:  {:?}", chosen.get_info().backend));
-            for info in block_on(instance.enumerate_adapters(wgpu::Backends::all()))
-                .iter()
-                .map(wgpu::Adapter::get_info)
-            {
+            let mut lines = vec![format!("Backend:  {:?}", chosen.get_info().backend)];
+            let adapters = block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+            for adapter in &adapters {
+                let info = adapter.get_info();
                 let mark = if info == chosen.get_info() { ", in use" } else { "" };
                 lines.push(format!(
                     "Adapter:  {} ({:?}{mark}) {} {}",
                     info.name, info.device_type, info.driver, info.driver_info
                 ));
             }
+            lines
         }
-        Err(cause) => lines.push(format!("Backend:  {cause:#}")),
+        Err(cause) => vec![format!("Backend:  {cause:#}")],
     }
-    lines.extend(
-        monitors()
-            .unwrap_or_else(|cause| vec![format!("{cause:#}")])
-            .iter()
-            .map(|line| format!("Monitor:  {line}")),
-    );
-    lines.push(format!(
-        "Settings: {}",
-        cli.settings_path().map_or_else(|cause| cause.to_string(), |path| path.display().to_string())
-    ));
-    lines.extend(layers.err().map(|cause| format!("Problem:  {cause:#}")));
-    lines.join("\n")
 }
 
-fn monitors() -> Result<Vec<String>> {
+fn describe_monitors() -> Result<Vec<String>> {
     platform::check_display().ok().context("none, since there is no display")?;
-    let mut survey = Survey(Vec::new());
+    let mut survey = MonitorSurvey { descriptions: Vec::new() };
     EventLoop::new()?.run_app(&mut survey)?;
-    Ok(survey.0)
+    Ok(survey.descriptions)
 }
 
-struct Survey(Vec<String>);
+/// A winit app that describes each monitor and exits. winit lists monitors only inside a running event loop.
+struct MonitorSurvey {
+    descriptions: Vec<String>,
+}
 
-impl ApplicationHandler for Survey {
+impl ApplicationHandler for MonitorSurvey {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         for monitor in event_loop.available_monitors() {
-            let (name, size, at) = (monitor.name().unwrap_or_default(), monitor.size(), monitor.position());
-            let reported = f64::from(monitor.refresh_rate_millihertz().unwrap_or(0)) / 1000.0;
-            let hertz = platform::exact_refresh(&name).unwrap_or(reported);
+            let name = monitor.name().unwrap_or_default();
+            let size = monitor.size();
+            let position = monitor.position();
+            let reported_hertz = f64::from(monitor.refresh_rate_millihertz().unwrap_or(0)) / 1000.0;
+            let hertz = platform::exact_refresh(&name).unwrap_or(reported_hertz);
             let mark = if event_loop.primary_monitor().as_ref() == Some(&monitor) { ", primary" } else { "" };
             let scale = monitor.scale_factor();
-            self.0.push(format!(
+            self.descriptions.push(format!(
                 "{name} {}x{} at {},{}, {hertz:.2} Hz, scale {scale:.2}{mark}",
-                size.width, size.height, at.x, at.y
+                size.width, size.height, position.x, position.y
             ));
         }
         event_loop.exit();

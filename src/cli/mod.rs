@@ -175,10 +175,7 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
 pub fn main() -> ExitCode {
     platform::prepare();
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    // By its words, since a screensaver host wants no dialog even for a line that does not parse.
-    let words = spellings::standardise(arguments.clone());
-    let has = |wanted: [&str; 2]| words.iter().any(|word| wanted.iter().any(|wanted| word == wanted));
-    if has(["screensaver", "--window-id"]) && !has(["install", "uninstall"]) {
+    if runs_screensaver(&arguments) {
         terminal::forbid_dialogs();
     }
     let cli = parse(arguments).unwrap_or_else(|usage| {
@@ -187,7 +184,8 @@ pub fn main() -> ExitCode {
         }
         usage.exit()
     });
-    // The engine panics on a missing system library or a driver that misbehaves.
+    // Bevy panics when a system library is missing or a driver misbehaves, so a panic needs a
+    // readable report.
     std::panic::set_hook(Box::new(|panic| {
         terminal::report_fatal(&format!(
             "{panic}\nThis is unexpected. Please report it, with the output of `matrix-rain info`."
@@ -197,4 +195,14 @@ pub fn main() -> ExitCode {
         terminal::report_fatal(&format!("{error:#}"));
         ExitCode::FAILURE
     })
+}
+
+/// Whether the arguments ask for a screensaver. This looks at the bare words, without parsing them, since a
+/// screensaver host wants no dialog even for a command line that does not parse.
+fn runs_screensaver(arguments: &[OsString]) -> bool {
+    let words = spellings::standardise(arguments.to_vec());
+    let has = |wanted: &str| words.iter().any(|word| word == wanted);
+    let is_saver = has("screensaver") || has("--window-id");
+    let is_setup = has("install") || has("uninstall");
+    is_saver && !is_setup
 }

@@ -52,15 +52,17 @@ pub struct To {
     target: Option<Target>,
 }
 
-/// Returns what it prints.
+/// Sends the command to the running rain, and returns the text to print.
 pub fn run(command: &RemoteCommand) -> Result<String> {
-    let (mut wanted, mut as_json) = (None, false);
+    let mut wanted_setting = None;
+    let mut as_json = false;
     let (to, call) = match command {
         RemoteCommand::Set { to, words } => {
-            (to, Call::Set(words.chunks(2).map(checked).collect::<Result<_>>()?))
+            let values = words.chunks(2).map(parse_pair).collect::<Result<Vec<_>>>()?;
+            (to, Call::Set(values))
         }
         RemoteCommand::Get { to, key } => {
-            wanted = key.as_deref().map(Setting::find).transpose()?;
+            wanted_setting = key.as_deref().map(Setting::find).transpose()?;
             (to, Call::Get)
         }
         RemoteCommand::Status { to, json } => {
@@ -71,17 +73,23 @@ pub fn run(command: &RemoteCommand) -> Result<String> {
         RemoteCommand::Resume(to) => (to, Call::Pause(false)),
         RemoteCommand::Quit(to) => (to, Call::Quit),
     };
-    Ok(match (client::call(to.target, call)?, wanted) {
+    let reply = client::call(to.target, call)?;
+    output_of(reply, wanted_setting, as_json)
+}
+
+/// The text to print for a reply. `wanted_setting` is the one setting that `get` asked for, if it named one.
+fn output_of(reply: Reply, wanted_setting: Option<&'static Setting>, as_json: bool) -> Result<String> {
+    Ok(match (reply, wanted_setting) {
         (Reply::Done(warnings), _) => {
-            warnings.into_iter().for_each(complain);
+            for warning in warnings {
+                complain(warning);
+            }
             String::new()
         }
         (Reply::Settings(values), Some(setting)) => {
-            values
-                .into_iter()
-                .find(|(name, _)| *name == setting.name())
-                .context("the running rain is too old to have it")?
-                .1
+            let found = values.into_iter().find(|(name, _)| *name == setting.name());
+            let (_, value) = found.context("the running rain is too old to have it")?;
+            value
         }
         (Reply::Settings(values), None) => {
             values.iter().map(|(name, value)| format!("{name} {}\n", value.replace('\n', r"\n"))).collect()
@@ -98,8 +106,9 @@ pub fn run(command: &RemoteCommand) -> Result<String> {
     })
 }
 
-/// As a flag is checked. A path is relative to the caller, so it is made whole here.
-fn checked(pair: &[String]) -> Result<(String, String)> {
+/// Checks one name and value of `set` in the way that a flag is checked. A path is made absolute here, since
+/// it is relative to the caller's folder and not the rain's.
+fn parse_pair(pair: &[String]) -> Result<(String, String)> {
     ensure!(
         !pair[0].starts_with("--to"),
         "put --to before the settings, as in `set --to window color amber`"
@@ -116,7 +125,8 @@ fn checked(pair: &[String]) -> Result<(String, String)> {
     Ok((setting.name(), value))
 }
 
-fn describe(Status { mode, pid, state, preset, fps, frames, surfaces, problems }: &Status) -> String {
+fn describe(status: &Status) -> String {
+    let Status { mode, pid, state, preset, fps, frames, surfaces, problems } = status;
     let mut text =
         format!("The {mode} (process {pid}) is {state}: {preset}, {fps:.0} fps, {frames} frames drawn");
     for surface in surfaces {

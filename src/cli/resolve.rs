@@ -1,4 +1,4 @@
-//! What the arguments come to, with the defaults, the environment and the settings file.
+//! Combines the parsed arguments with the defaults, the environment and the settings file.
 
 use std::{ffi::OsString, path::PathBuf};
 
@@ -15,7 +15,7 @@ use crate::{
 };
 
 impl Cli {
-    /// How it is to rain on a display, if it is.
+    /// The mode in which to show the rain on a display. `None` for a command that shows no rain.
     pub fn mode(&self) -> Result<Option<Mode>> {
         Ok(match (&self.command, self.host_window()?) {
             (None | Some(Command::Screensaver { command: None, after: None }), Some(window)) => {
@@ -33,26 +33,26 @@ impl Cli {
         })
     }
 
+    /// The other program's window to draw in, from `--window-id` or `--root`.
     fn host_window(&self) -> Result<Option<HostWindow>> {
-        let given = || {
-            std::env::var("XSCREENSAVER_WINDOW")
-                .ok()
-                .map(|id| values::window_id(&id).map_err(|cause| anyhow!(cause)))
+        if let Some(id) = self.window_id {
+            return Ok(Some(HostWindow::Id(id)));
+        }
+        if !self.root {
+            return Ok(None);
+        }
+        let Ok(text) = std::env::var("XSCREENSAVER_WINDOW") else {
+            return Ok(Some(HostWindow::Root));
         };
-        Ok(match self.window_id {
-            Some(id) => Some(HostWindow::Id(id)),
-            None if self.root => Some(
-                given().transpose().context("XSCREENSAVER_WINDOW")?.map_or(HostWindow::Root, HostWindow::Id),
-            ),
-            None => None,
-        })
+        let id = values::window_id(&text).map_err(|cause| anyhow!(cause)).context("XSCREENSAVER_WINDOW")?;
+        Ok(Some(HostWindow::Id(id)))
     }
 
     pub(super) fn size_or_1080p(&self) -> UVec2 {
         self.size.unwrap_or(UVec2::new(1920, 1080))
     }
 
-    /// Short enough to type again.
+    /// A random seed has only 32 bits, so that it is short enough to type again.
     pub(super) fn seed_or_random(&self) -> u64 {
         self.seed.unwrap_or_else(|| rand::random::<u32>().into())
     }
@@ -61,7 +61,7 @@ impl Cli {
         self.config.clone().or_else(file::default_path).context(file::NO_FOLDER)
     }
 
-    /// The flags and the looks, without the settings file. Having no folder for them is no error.
+    /// The flags and the looks, without the settings file. It is not an error if there is no settings folder.
     pub fn layers(&self) -> Layers {
         Layers::new(self.settings_path().ok(), self.settings.values.clone())
     }
@@ -75,52 +75,57 @@ impl Cli {
 
     /// The arguments of a screensaver that has this run's settings and starts at once.
     pub(super) fn saver_arguments(&self) -> Vec<OsString> {
-        let flags =
-            self.settings.values.iter().map(|(setting, value)| format!("--{}={value}", setting.name()));
-        let words = ["screensaver".into()]
-            .into_iter()
-            .chain(flags)
-            .chain(self.no_power_saving.then(|| "--no-power-saving".into()))
-            .chain(self.seed.map(|seed| format!("--seed={seed}")));
-        words
-            .map(OsString::from)
-            .chain(self.config.iter().flat_map(|path| ["--config".into(), path.into()]))
-            .collect()
+        let mut arguments = vec![OsString::from("screensaver")];
+        for (setting, value) in self.settings.values.iter() {
+            arguments.push(format!("--{}={value}", setting.name()).into());
+        }
+        if self.no_power_saving {
+            arguments.push("--no-power-saving".into());
+        }
+        if let Some(seed) = self.seed {
+            arguments.push(format!("--seed={seed}").into());
+        }
+        if let Some(path) = &self.config {
+            arguments.push("--config".into());
+            arguments.push(path.into());
+        }
+        arguments
     }
 
-    /// For a command that takes none. `instead` says what to do with them.
-    pub(super) fn refuse_settings(&self, instead: impl FnOnce(String) -> String) -> Result<()> {
+    /// Fails if any setting was given as a flag, for a command that takes none. `error_for` is handed those
+    /// flags, and returns the error's text.
+    pub(super) fn refuse_settings(&self, error_for: impl FnOnce(String) -> String) -> Result<()> {
         let flags = Layers::new(None, self.settings.values.clone()).flags_in_force().join(" ");
-        if flags.is_empty() { Ok(()) } else { Err(anyhow!(instead(flags))) }
+        if flags.is_empty() { Ok(()) } else { Err(anyhow!(error_for(flags))) }
     }
 
-    /// Says so if a file that the user may expect to count will not.
-    pub(super) fn settings_surprise(&self) -> Option<String> {
+    /// A note for the user, if a settings file that they may expect to be used will not be.
+    pub(super) fn settings_file_note(&self) -> Option<String> {
         let path = self.settings_path().ok()?;
         let is_scripted = matches!(self.command, Some(Command::Render(_) | Command::Bench { .. }));
-        match (is_scripted, self.config.is_some(), path.exists()) {
-            (true, false, true) => {
-                Some(format!("your saved settings apply only with --config {}", path.display()))
-            }
-            (false, true, false) => {
-                Some(format!("there is no {} yet, so the defaults apply", path.display()))
-            }
-            _ => None,
+        let is_named = self.config.is_some();
+        if is_scripted && !is_named && path.exists() {
+            Some(format!("your saved settings apply only with --config {}", path.display()))
+        } else if !is_scripted && is_named && !path.exists() {
+            Some(format!("there is no {} yet, so the defaults apply", path.display()))
+        } else {
+            None
         }
     }
 
-    /// Reads the settings file only when it is named, so that a script gives the same result anywhere.
+    /// The settings for `render` and `bench`. The settings file is read only if `--config` names it, so that
+    /// a script gives the same result anywhere.
     pub(super) fn scripted_settings(&self) -> Result<Settings> {
         let layers = match &self.config {
             Some(path) if !path.exists() => bail!("there is no settings file {}", path.display()),
             Some(_) => self.layers_with_file()?,
             None => self.layers(),
         };
-        let settings = layers.check_look().map(|()| layers.resolve())?;
-        Ok(if self.settings.reads_pipe {
-            Settings { message: pipe::read_message(std::io::stdin().lock())?, ..settings }
-        } else {
-            settings
-        })
+        layers.check_look()?;
+        let mut settings = layers.resolve();
+        if self.settings.reads_pipe {
+            settings.message = pipe::read_message(std::io::stdin().lock())?;
+        }
+        Ok(settings)
     }
 }

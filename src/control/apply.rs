@@ -27,7 +27,7 @@ fn carry_out(
     mut loader: ResMut<Loader>,
     mut clock: ResMut<RainClock>,
     mut fade_times: ResMut<ShowFadeTimes>,
-    mut plan: Option<ResMut<WindowPlan>>,
+    mut window_plan: Option<ResMut<WindowPlan>>,
     mut notices: MessageWriter<Notice>,
 ) {
     for request in requests.read() {
@@ -38,22 +38,33 @@ fn carry_out(
         match request {
             Request::Change(change) => match layers.apply(change) {
                 Ok(caption) => {
-                    notices.write_batch(caption.map(if change.writes_a_file() {
-                        Notice::news
-                    } else {
-                        Notice::feedback
-                    }));
+                    if let Some(caption) = caption {
+                        let notice = if change.writes_a_file() {
+                            Notice::news(caption)
+                        } else {
+                            Notice::feedback(caption)
+                        };
+                        notices.write(notice);
+                    }
                     commands.write_message(Applied(change.clone()));
                 }
-                Err(error) => _ = notices.write(Notice::from_error(&error)),
+                Err(error) => {
+                    notices.write(Notice::from_error(&error));
+                }
             },
             Request::ShowPipedLine(line) => loading.piped_line = Some(line.clone()),
-            Request::TogglePause => clock.paused ^= true,
+            Request::TogglePause => clock.paused = !clock.paused,
             Request::SetPaused(is_paused) => clock.paused = *is_paused,
-            Request::ToggleFadeTimes => fade_times.0 ^= true,
-            Request::ToggleFullScreen => plan.iter_mut().for_each(|plan| plan.is_windowed ^= true),
-            Request::Quit => _ = commands.write_message(AppExit::Success),
-            // The UI answers these, in the modes that have one.
+            Request::ToggleFadeTimes => fade_times.0 = !fade_times.0,
+            Request::ToggleFullScreen => {
+                if let Some(plan) = &mut window_plan {
+                    plan.is_windowed = !plan.is_windowed;
+                }
+            }
+            Request::Quit => {
+                commands.write_message(AppExit::Success);
+            }
+            // The UI handles these requests, in the modes that have a UI.
             Request::ToggleStats
             | Request::ToggleHelp
             | Request::OpenPanel

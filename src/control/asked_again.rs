@@ -1,4 +1,5 @@
-//! Settings for which asking again means something, even with the same value.
+//! Acts on the settings that do something each time they are set, even to the same value: the countdown, the
+//! intro and `windowed`.
 
 use bevy::prelude::*;
 
@@ -10,11 +11,12 @@ use crate::{
     writing::wall_clock::WallClock,
 };
 
-/// The latest stamp that has been acted on. `None` before the first frame, which only starts what was asked for.
+/// The latest stamp that has been acted on. `None` until settings are first put in force, since nothing
+/// counts as asked for again at the start.
 #[derive(Resource, Default)]
 pub(super) struct LastAsked(Option<Stamp>);
 
-/// Call this just before `settings` are put in force.
+/// Call this just before `settings` replace the [`Settings`] resource, since it compares the two.
 pub(super) fn follow(settings: &Settings, world: &mut World) {
     follow_countdown(settings, world);
 
@@ -22,7 +24,7 @@ pub(super) fn follow(settings: &Settings, world: &mut World) {
     let last = world.resource::<LastAsked>().0;
     let was_asked = |field| last.is_some_and(|last| layers.stamp_of(Setting::named(field)) > last);
     let replays_intro = was_asked("intro") && settings.intro > 0.0;
-    // Any other change leaves the window as Alt+Enter or --size made it.
+    // A change to any other setting leaves the window as Alt+Enter or --size made it.
     let moves_window = was_asked("windowed") || settings.windowed != world.resource::<Settings>().windowed;
     let latest = layers.latest_stamp();
 
@@ -35,11 +37,14 @@ pub(super) fn follow(settings: &Settings, world: &mut World) {
     }
 }
 
+/// Shows the countdown in `settings`. One that the panel's draft hides keeps running, so that Cancel does not
+/// restart it.
 fn follow_countdown(settings: &Settings, world: &mut World) {
-    let (layers, countdown) = (world.resource::<Layers>(), Setting::named("countdown"));
-    let undrafted = layers.without_draft();
+    let layers = world.resource::<Layers>();
+    let countdown = Setting::named("countdown");
+    let without_draft = layers.without_draft();
     let shown = (settings.countdown, layers.stamp_of(countdown));
-    let behind_draft = (undrafted.resolve().countdown, undrafted.stamp_of(countdown));
+    let behind_draft = (without_draft.resolve().countdown, without_draft.stamp_of(countdown));
     world.resource_scope(|world, mut wall_clock: Mut<WallClock>| {
         wall_clock.run_countdowns(&[shown, behind_draft], world.resource());
     });

@@ -8,18 +8,20 @@ use crossbeam_channel::{Receiver, Sender};
 use super::{ControlSystems, Request, load::Workers};
 use crate::surface::waker::Waker;
 
-/// A thread that is this far ahead of the app has to wait.
+/// How many deliveries can wait for the app. A thread that sends another blocks until there is room.
 const CAPACITY: usize = 64;
 
+/// A function that another thread hands to the app, to be run on the world.
 type Delivery = Box<dyn FnOnce(&mut World) + Send>;
 
 pub(super) fn plugin(app: &mut App) {
     let (sender, receiver) = crossbeam_channel::bounded(CAPACITY);
-    let deliver = move |world: &mut World| deliver(world, &receiver);
+    let receive = move |world: &mut World| run_deliveries(world, &receiver);
     let background = Background { sender, waker: app.world().resource::<Waker>().clone() };
+    // A load job hands its result to the loader itself, so nothing is left to do on the world afterwards.
     app.insert_resource(background.clone())
         .insert_resource(Workers(Arc::new(move |job| background.run(job, |(), _| {}))))
-        .add_systems(Update, deliver.before(ControlSystems::Ask));
+        .add_systems(Update, receive.before(ControlSystems::Ask));
 }
 
 /// The way from any other thread into the app.
@@ -46,20 +48,24 @@ impl Background {
         });
     }
 
-    /// Not for the app's own thread. Wakes the app if it is resting, and returns false once it has gone.
+    /// Runs `delivery` in the next frame, and wakes the app if it is resting. Returns false if the app has
+    /// ended. Do not call this on the app's own thread, since it blocks while the queue is full.
     pub fn deliver(&self, delivery: impl FnOnce(&mut World) + Send + 'static) -> bool {
         let is_sent = self.sender.send(Box::new(delivery)).is_ok();
         self.waker.wake();
         is_sent
     }
 
+    /// Writes `request` in the next frame, by way of [`Self::deliver`]. Returns false if the app has ended.
     pub fn request(&self, request: Request) -> bool {
-        self.deliver(move |world| _ = world.write_message(request))
+        self.deliver(move |world| {
+            world.write_message(request);
+        })
     }
 }
 
-fn deliver(world: &mut World, receiver: &Receiver<Delivery>) {
-    // Counted first, or quick senders could keep this frame from ending.
+fn run_deliveries(world: &mut World, receiver: &Receiver<Delivery>) {
+    // Only the deliveries that are already waiting run, or fast senders could keep this frame from ending.
     for delivery in receiver.try_iter().take(receiver.len()) {
         delivery(world);
     }

@@ -1,10 +1,11 @@
-//! The one table of hotkeys. It also feeds the key list.
+//! The one table of hotkeys. The on-screen key list is made from it too.
 
 use bevy::input::keyboard::{Key, KeyCode, KeyboardInput};
 
 use super::Request::{self, *};
 use crate::{config::change::Change::*, settings::choices::Preset};
 
+/// One row of the key list, and the keys that it describes.
 pub struct Binding {
     pub label: &'static str,
     pub help: &'static str,
@@ -12,13 +13,15 @@ pub struct Binding {
 }
 
 enum Trigger {
-    /// The character typed, wherever the layout keeps it.
+    /// The key that types this character, wherever the keyboard layout puts it.
     Typed(&'static str),
-    /// The character typed or, if that is nothing like it on this layout, the position.
-    TypedOr(&'static str, KeyCode),
+    /// The key that types this character. As a fallback for other layouts, the key at this position.
+    TypedOrAt(&'static str, KeyCode),
+    /// The key at this physical position, whatever it types.
     Position(KeyCode),
-    /// A key with a name, wherever it has been mapped.
+    /// A named key such as Enter, wherever it has been mapped, while Alt is not held.
     Named(Key),
+    /// A named key, while Alt is held.
     AltWith(Key),
 }
 
@@ -30,15 +33,15 @@ pub const BINDINGS: &[Binding] = &[
         label: "1 to 9",
         help: "Presets",
         keys: &[
-            (TypedOr("1", KeyCode::Digit1), Change(ChoosePreset(Preset::Classic))),
-            (TypedOr("2", KeyCode::Digit2), Change(ChoosePreset(Preset::Film))),
-            (TypedOr("3", KeyCode::Digit3), Change(ChoosePreset(Preset::Cinema))),
-            (TypedOr("4", KeyCode::Digit4), Change(ChoosePreset(Preset::Crt))),
-            (TypedOr("5", KeyCode::Digit5), Change(ChoosePreset(Preset::Downpour))),
-            (TypedOr("6", KeyCode::Digit6), Change(ChoosePreset(Preset::Calm))),
-            (TypedOr("7", KeyCode::Digit7), Change(ChoosePreset(Preset::Flight))),
-            (TypedOr("8", KeyCode::Digit8), Change(ChoosePreset(Preset::Neon))),
-            (TypedOr("9", KeyCode::Digit9), Change(ChoosePreset(Preset::Operator))),
+            (TypedOrAt("1", KeyCode::Digit1), Change(ChoosePreset(Preset::Classic))),
+            (TypedOrAt("2", KeyCode::Digit2), Change(ChoosePreset(Preset::Film))),
+            (TypedOrAt("3", KeyCode::Digit3), Change(ChoosePreset(Preset::Cinema))),
+            (TypedOrAt("4", KeyCode::Digit4), Change(ChoosePreset(Preset::Crt))),
+            (TypedOrAt("5", KeyCode::Digit5), Change(ChoosePreset(Preset::Downpour))),
+            (TypedOrAt("6", KeyCode::Digit6), Change(ChoosePreset(Preset::Calm))),
+            (TypedOrAt("7", KeyCode::Digit7), Change(ChoosePreset(Preset::Flight))),
+            (TypedOrAt("8", KeyCode::Digit8), Change(ChoosePreset(Preset::Neon))),
+            (TypedOrAt("9", KeyCode::Digit9), Change(ChoosePreset(Preset::Operator))),
         ],
     },
     Binding {
@@ -49,7 +52,7 @@ pub const BINDINGS: &[Binding] = &[
     Binding {
         label: "0",
         help: "Your saved settings",
-        keys: &[(TypedOr("0", KeyCode::Digit0), Change(Revert))],
+        keys: &[(TypedOrAt("0", KeyCode::Digit0), Change(Revert))],
     },
     Binding {
         label: "+ or =",
@@ -58,11 +61,11 @@ pub const BINDINGS: &[Binding] = &[
     },
     Binding { label: "-", help: "Less rain", keys: &[(Typed("-"), Change(Sparser))] },
     Binding { label: "Wheel", help: "Faster or slower zoom", keys: &[] },
-    Binding { label: "C", help: "Next color", keys: &[(TypedOr("c", KeyCode::KeyC), Change(NextColor))] },
+    Binding { label: "C", help: "Next color", keys: &[(TypedOrAt("c", KeyCode::KeyC), Change(NextColor))] },
     Binding {
         label: "P",
         help: "Particles",
-        keys: &[(TypedOr("p", KeyCode::KeyP), Change(ToggleParticles))],
+        keys: &[(TypedOrAt("p", KeyCode::KeyP), Change(ToggleParticles))],
     },
     Binding { label: "Space", help: "Pause", keys: &[(Named(Key::Space), TogglePause)] },
     Binding {
@@ -71,7 +74,7 @@ pub const BINDINGS: &[Binding] = &[
         keys: &[(AltWith(Key::Enter), ToggleFullScreen)],
     },
     Binding { label: "F12", help: "Save a screenshot", keys: &[(Named(Key::F12), Screenshot)] },
-    Binding { label: "S", help: "Statistics", keys: &[(TypedOr("s", KeyCode::KeyS), ToggleStats)] },
+    Binding { label: "S", help: "Statistics", keys: &[(TypedOrAt("s", KeyCode::KeyS), ToggleStats)] },
     Binding { label: "`", help: "Fade times", keys: &[(Position(KeyCode::Backquote), ToggleFadeTimes)] },
     Binding {
         label: "? or F1",
@@ -81,34 +84,43 @@ pub const BINDINGS: &[Binding] = &[
     Binding { label: "Esc", help: "Close this list, or quit", keys: &[(Named(Key::Escape), Back)] },
 ];
 
-pub(super) fn request_for(key: &KeyboardInput, alt: bool) -> Option<Request> {
+/// The request that a key press makes, if it is a hotkey. What a key types counts before its position.
+pub(super) fn request_for(key: &KeyboardInput, is_alt_held: bool) -> Option<Request> {
     let typed = match &key.logical_key {
         Key::Character(text) => text.to_lowercase(),
         _ => String::new(),
     };
     let by_meaning = |trigger: &Trigger| match trigger {
-        Typed(text) | TypedOr(text, _) => *text == typed,
-        Named(name) => *name == key.logical_key && !alt,
-        AltWith(name) => *name == key.logical_key && alt,
+        Typed(text) | TypedOrAt(text, _) => *text == typed,
+        Named(name) => *name == key.logical_key && !is_alt_held,
+        AltWith(name) => *name == key.logical_key && is_alt_held,
         Position(_) => false,
     };
     let by_position = |trigger: &Trigger| match trigger {
         Position(code) => *code == key.key_code,
-        // French keyboards type signs on the number row; Russian ones have no Latin letters.
-        TypedOr(text, code) => {
+        // The position counts for digits, since French keyboards type signs on the number row. It also counts
+        // for a key that types something outside ASCII, since Russian keyboards have no Latin letters.
+        TypedOrAt(text, code) => {
             *code == key.key_code && (text.starts_with(char::is_numeric) || !typed.is_ascii())
         }
         _ => false,
     };
-    let find = |matches: &dyn Fn(&Trigger) -> bool| {
-        BINDINGS
-            .iter()
-            .flat_map(|binding| binding.keys)
-            .find(|(trigger, _)| matches(trigger))
-            .map(|(_, request)| request.clone())
-    };
-    // Any other key would strobe the screen if it repeated.
-    find(&by_meaning)
-        .or_else(|| find(&by_position))
-        .filter(|request| !key.repeat || matches!(request, Change(Denser | Sparser)))
+    let request = find_request(by_meaning).or_else(|| find_request(by_position))?;
+    // Only the density keys repeat while held. Any other key would strobe the screen.
+    if key.repeat && !matches!(request, Change(Denser | Sparser)) {
+        return None;
+    }
+    Some(request)
+}
+
+/// The request of the first trigger in the table that matches.
+fn find_request(is_match: impl Fn(&Trigger) -> bool) -> Option<Request> {
+    for binding in BINDINGS {
+        for (trigger, request) in binding.keys {
+            if is_match(trigger) {
+                return Some(request.clone());
+            }
+        }
+    }
+    None
 }

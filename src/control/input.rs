@@ -21,11 +21,11 @@ impl Plugin for InputPlugin {
             .add_message::<WindowFocused>()
             .add_message::<WindowCloseRequested>()
             .init_resource::<PanelOpen>()
-            .add_systems(PreUpdate, (read_keys, read_wheel, read_closing).after(InputSystems));
+            .add_systems(PreUpdate, (read_keys, read_wheel, read_close_button).after(InputSystems));
     }
 }
 
-/// The open panel has the keyboard: Esc cancels it, and no other key is a hotkey.
+/// Whether the panel is open. It then has the keyboard: Esc cancels it, and no other key is a hotkey.
 #[derive(Resource, Default)]
 pub struct PanelOpen(pub bool);
 
@@ -34,13 +34,16 @@ fn read_keys(
     mut requests: MessageWriter<Request>,
     mut focus: MessageReader<WindowFocused>,
     panel_open: Res<PanelOpen>,
-    // `ButtonInput` would miss an Alt that went down and up within one frame.
+    // Follows the keys event by event.
+    // Bevy's own resource would miss an Alt that went down and up within one frame.
     mut held: Local<ButtonInput<KeyCode>>,
 ) {
     use KeyCode::*;
-    // The release of Alt+Tab's Alt goes to another window.
-    if focus.read().filter(|change| !change.focused).count() > 0 {
-        held.reset_all();
+    // After Alt+Tab, the release of Alt goes to another window, so losing the focus releases every key.
+    for change in focus.read() {
+        if !change.focused {
+            held.reset_all();
+        }
     }
     let mut is_panel_open = panel_open.0;
     for key in keys.read() {
@@ -49,21 +52,29 @@ fn read_keys(
             continue;
         }
         held.press(key.key_code);
-        let alt = held.any_pressed([AltLeft, AltRight]);
-        // Those chords belong to the desktop. Windows reports AltGr as Ctrl and the right Alt.
-        let is_chord =
+        let is_alt_held = held.any_pressed([AltLeft, AltRight]);
+        // Shortcuts with Ctrl or Super belong to the desktop. AltGr is exempt: Windows reports it as Ctrl and
+        // the right Alt.
+        let is_desktop_shortcut =
             held.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight]) && !held.pressed(AltRight);
-        let request = match bindings::request_for(key, alt).filter(|_| !is_chord) {
-            Some(request) if !is_panel_open || request == Request::Back => request,
-            _ => continue,
-        };
+        if is_desktop_shortcut {
+            continue;
+        }
+        let Some(request) = bindings::request_for(key, is_alt_held) else { continue };
+        if is_panel_open && request != Request::Back {
+            continue;
+        }
+        // Keys that follow in this frame already belong to the panel.
         is_panel_open |= request == Request::OpenPanel;
         requests.write(request);
     }
 }
 
-fn read_closing(mut closings: MessageReader<WindowCloseRequested>, mut requests: MessageWriter<Request>) {
-    if closings.read().count() > 0 {
+fn read_close_button(
+    mut close_requests: MessageReader<WindowCloseRequested>,
+    mut requests: MessageWriter<Request>,
+) {
+    if close_requests.read().count() > 0 {
         requests.write(Request::Close);
     }
 }
@@ -72,13 +83,16 @@ fn read_wheel(
     mut wheel: MessageReader<MouseWheel>,
     mut requests: MessageWriter<Request>,
     panel_open: Res<PanelOpen>,
+    // Scrolling that has not yet added up to a whole notch. A touchpad reports small parts of one.
     mut notches: Local<f32>,
 ) {
-    for turn in wheel.read().filter(|_| !panel_open.0) {
-        // A touchpad reports small parts of a notch.
-        *notches += match turn.unit {
-            MouseScrollUnit::Line => turn.y,
-            MouseScrollUnit::Pixel => turn.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+    for scroll in wheel.read() {
+        if panel_open.0 {
+            continue;
+        }
+        *notches += match scroll.unit {
+            MouseScrollUnit::Line => scroll.y,
+            MouseScrollUnit::Pixel => scroll.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
         };
     }
     if notches.abs() >= 1.0 {

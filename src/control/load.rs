@@ -1,4 +1,4 @@
-//! Keeps [`Settings`] and [`Content`] true to the [`Layers`].
+//! Keeps [`Settings`] and [`Content`] up to date with the [`Layers`].
 //!
 //! Settings wait for the fonts, text and picture that they name, so that a look changes all at once.
 
@@ -6,7 +6,12 @@ use std::sync::Arc;
 
 use bevy::{prelude::*, window::RequestRedraw};
 
-use super::{ControlSystems, asked_again, notice::Notice, pending_sets, problems::Problems};
+use super::{
+    ControlSystems, asked_again,
+    notice::Notice,
+    pending_sets::{self, PendingSet},
+    problems::Problems,
+};
 use crate::{
     config::layers::Layers,
     content::{
@@ -28,57 +33,58 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, follow_layers.run_if(is_due).in_set(ControlSystems::Resolve));
 }
 
-/// Runs the loader's jobs: on other threads, or at once where there are none.
+/// Runs the loader's jobs: on other threads, or at once on this thread in an app that has no others.
 #[derive(Resource, Clone)]
 pub struct Workers(pub Arc<dyn Fn(LoadJob) + Send + Sync>);
 
 #[derive(Resource, Default)]
 pub struct Loading {
-    /// The newest line from a pipe. It is shown once its letters are drawn.
+    /// The newest line from a pipe. It is shown once its glyphs have loaded.
     pub(super) piped_line: Option<String>,
-    /// What the layers ask for is not all shown yet.
+    /// Whether any font, text or picture that the layers name is still loading.
     pub is_busy: bool,
-    /// What the layers last wished for, and the stamp in which its picture was first wished for.
-    wish: Option<(Wish, Stamp)>,
+    last_wish: Option<LastWish>,
+    /// The warnings about the settings in force. The user has been told of each.
     warnings: Vec<Remark>,
 }
 
+/// What the layers last wished for.
+struct LastWish {
+    wish: Wish,
+    /// The layers' latest stamp at the time when they first wished for this picture.
+    picture_since: Stamp,
+}
+
 impl Loading {
+    /// What has to be loaded to show these layers, with the piped line.
     pub(super) fn wish_of(&self, layers: &Layers) -> Wish {
         Wish::new(&layers.resolve(), |setting| layers.stamp_of(setting), self.piped_line.as_deref())
     }
 
-    /// Notes the layers' wish, and returns whether the settings should wait for its picture. They do only until
-    /// the next change, so that a slow picture holds up nothing but the change that named it.
+    /// Records the layers' wish, and returns whether the settings should wait for its picture. They wait only
+    /// until the next change, so that a slow picture holds up nothing but the change that named it.
     fn awaits_picture(&mut self, wish: &Wish, latest: Stamp) -> bool {
-        let earlier = self.wish.take().filter(|(old, _)| old.has_same_picture(wish));
-        let since = earlier.map_or(latest, |(_, since)| since);
-        self.wish = Some((wish.clone(), since));
-        since == latest
+        let picture_since = match &self.last_wish {
+            Some(last) if last.wish.has_same_picture(wish) => last.picture_since,
+            _ => latest,
+        };
+        self.last_wish = Some(LastWish { wish: wish.clone(), picture_since });
+        picture_since == latest
     }
 }
 
 fn follow_layers(world: &mut World) {
-    // Where jobs run at once, their results can be shown in this same frame.
+    // If the workers run jobs at once, another pass shows their results in this same frame.
     loop {
         world.resource_mut::<Loader>().collect();
         let carried_out = pending_sets::carry_out_those_ready(world);
         let wish = world.resource::<Loading>().wish_of(world.resource());
         let new_warnings = show_if_ready(&wish, world);
         for set in carried_out {
-            let is_news = |warning: &&Remark| {
-                new_warnings.contains(warning) || set.decided(warning.setting, world.resource())
-            };
-            let warnings = world.resource::<Loading>().warnings.iter().filter(is_news);
-            let texts = warnings.map(|warning| warning.text.clone()).collect();
-            set.answer(Ok(texts), world);
+            let warnings = warnings_for(&set, &new_warnings, world);
+            set.answer(Ok(warnings), world);
         }
-
-        let mut wishes = pending_sets::wishes(world);
-        wishes.push(wish);
-        for job in world.resource_mut::<Loader>().pursue(&wishes) {
-            (world.resource::<Workers>().0)(job);
-        }
+        start_jobs(wish, world);
         if !world.resource::<Loader>().has_news() {
             break;
         }
@@ -86,11 +92,36 @@ fn follow_layers(world: &mut World) {
     super::problems::update(world);
 }
 
-/// Returns the warnings that are new.
+/// The warnings to answer a pending set with: those that are new, and those about a setting that it decided.
+fn warnings_for(set: &PendingSet, new_warnings: &[Remark], world: &World) -> Vec<String> {
+    let layers = world.resource::<Layers>();
+    let mut texts = Vec::new();
+    for warning in &world.resource::<Loading>().warnings {
+        if new_warnings.contains(warning) || set.decided(warning.setting, layers) {
+            texts.push(warning.text.clone());
+        }
+    }
+    texts
+}
+
+/// Starts loading what the pending sets need, and then what the layers need.
+fn start_jobs(layers_wish: Wish, world: &mut World) {
+    let mut wishes = pending_sets::wishes(world);
+    wishes.push(layers_wish);
+    let jobs = world.resource_mut::<Loader>().pursue(&wishes);
+    for job in jobs {
+        let Workers(run) = world.resource::<Workers>();
+        run(job);
+    }
+}
+
+/// Puts the layers' settings in force, unless they must wait for a load. Returns the warnings that are new.
 fn show_if_ready(wish: &Wish, world: &mut World) -> Vec<Remark> {
-    let (loader, latest) = (world.resource::<Loader>(), world.resource::<Layers>().latest_stamp());
-    let (has_lettering, has_picture) = (loader.has_lettering(wish), loader.has_picture(wish));
-    // Or this would be due again in every frame.
+    let latest = world.resource::<Layers>().latest_stamp();
+    let loader = world.resource::<Loader>();
+    let has_lettering = loader.has_lettering(wish);
+    let has_picture = loader.has_picture(wish);
+    // Marking `Loading` as changed would make `follow_layers` run again in every frame.
     let mut loading = world.resource_mut::<Loading>();
     let loading = loading.bypass_change_detection();
     loading.is_busy = !(has_lettering && has_picture);
@@ -112,7 +143,7 @@ fn show_if_ready(wish: &Wish, world: &mut World) -> Vec<Remark> {
     announce(warnings, world)
 }
 
-/// Tells the user of the warnings that are new, and returns those.
+/// Records the current warnings. Tells the user of those that are new, and returns them.
 fn announce(warnings: Vec<Remark>, world: &mut World) -> Vec<Remark> {
     let mut loading = world.resource_mut::<Loading>();
     let old = std::mem::replace(&mut loading.bypass_change_detection().warnings, warnings.clone());

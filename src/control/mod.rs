@@ -1,5 +1,5 @@
-//! The one way in. Keys, the panel, the tray, scripts and the file's watcher each write a [`Request`], and only
-//! requests change what the rain does.
+//! How the running rain is controlled. Keys, the panel, the tray, scripts and the settings file's watcher
+//! each write a [`Request`], and only requests change what the rain does.
 
 pub mod apply;
 mod asked_again;
@@ -37,8 +37,9 @@ pub fn plugin(app: &mut App) {
 pub enum ControlSystems {
     /// Writes requests that take effect in this frame.
     Ask,
+    /// Carries out the requests.
     Apply,
-    /// Brings the settings into line with their layers.
+    /// Updates the settings from the layers.
     Resolve,
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-/// A caption to show, in modes that have any.
+/// Text for the user. The modes that have captions show it as one.
 #[derive(Message, Clone)]
 pub struct Notice {
     pub text: String,
@@ -13,7 +13,7 @@ pub struct Notice {
 pub enum NoticeKind {
     /// Confirms a key press.
     Feedback,
-    /// Has to be read.
+    /// Something that the user needs to read, such as that a file was written.
     News,
     Problem,
 }

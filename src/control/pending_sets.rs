@@ -1,6 +1,8 @@
-//! Edits that take effect together, and only once all that they name has loaded: a script's, or a dropped file's.
+//! A pending set is a group of edits, from a script's `set` or a dropped file. They take effect together, and
+//! only once every font, text and picture that they name has loaded.
 //!
-//! A set keeps its place in time while it waits. If a later change decides one of its settings, it gives way there.
+//! A set gets its stamp when it arrives.
+//! If a later change decides one of its settings meanwhile, that change wins.
 
 use anyhow::Result;
 use bevy::prelude::*;
@@ -12,40 +14,43 @@ use crate::{
     settings::{Setting, stamps::Stamp},
 };
 
-/// The warnings about what was set, or why nothing was.
+/// The warnings about a set that was carried out, or the reason why it was refused.
 pub type Outcome = Result<Vec<String>, String>;
 
-/// Those that wait, oldest first.
+/// The sets that are waiting, oldest first.
 #[derive(Resource, Default)]
 pub(super) struct PendingSets(Vec<PendingSet>);
 
 pub(super) struct PendingSet {
     stamp: Stamp,
     values: Vec<(&'static Setting, String)>,
-    then: Box<dyn FnOnce(Outcome, &mut World) + Send + Sync>,
+    on_outcome: Box<dyn FnOnce(Outcome, &mut World) + Send + Sync>,
 }
 
-/// `values` are pairs of a setting's name and its value. `then` is called once they show, or have been refused.
+/// Adds a pending set. `values` are pairs of a setting's name and its value. `on_outcome` is called once they
+/// are in force, or have been refused.
 pub fn add(
     values: Vec<(String, String)>,
     world: &mut World,
-    then: impl FnOnce(Outcome, &mut World) + Send + Sync + 'static,
+    on_outcome: impl FnOnce(Outcome, &mut World) + Send + Sync + 'static,
 ) {
     let found = values.into_iter().map(|(name, value)| Ok((Setting::find(&name)?, value)));
     match found.collect::<Result<_>>() {
         Ok(values) => {
             let stamp = world.resource_mut::<Layers>().new_stamp();
-            world.resource_mut::<PendingSets>().0.push(PendingSet { stamp, values, then: Box::new(then) });
+            let set = PendingSet { stamp, values, on_outcome: Box::new(on_outcome) };
+            world.resource_mut::<PendingSets>().0.push(set);
         }
-        Err(error) => then(Err(format!("{error:#}")), world),
+        Err(error) => on_outcome(Err(format!("{error:#}")), world),
     }
 }
 
-/// Edits the layers for each set whose files have loaded, and returns those sets. Refuses any that cannot be met.
+/// Edits the layers for each set whose files have loaded, and returns those sets for the caller to answer.
+/// A set with a bad value, or a file that failed to load, is refused here.
 pub(super) fn carry_out_those_ready(world: &mut World) -> Vec<PendingSet> {
     let mut waiting = std::mem::take(&mut world.resource_mut::<PendingSets>().0);
     let mut carried_out = Vec::new();
-    // Each verdict can change what the others need, so the search starts over.
+    // Each verdict can change what the other sets need, so the search starts over after it.
     while let Some((index, verdict)) = next_verdict(&waiting, world) {
         let set = waiting.remove(index);
         match verdict {
@@ -60,53 +65,70 @@ pub(super) fn carry_out_those_ready(world: &mut World) -> Vec<PendingSet> {
     carried_out
 }
 
-/// What the waiting sets need, the newest first.
+/// What each waiting set needs to have loaded, newest set first.
 pub(super) fn wishes(world: &World) -> Vec<Wish> {
-    let trials =
-        world.resource::<PendingSets>().0.iter().rev().filter_map(|set| set.tried_on(world.resource()).ok());
-    trials.map(|trial| world.resource::<Loading>().wish_of(&trial)).collect()
+    let mut wishes = Vec::new();
+    for set in world.resource::<PendingSets>().0.iter().rev() {
+        if let Ok(edited) = set.applied_to(world.resource::<Layers>()) {
+            wishes.push(world.resource::<Loading>().wish_of(&edited));
+        }
+    }
+    wishes
 }
 
+/// Finds the newest set that need not wait any longer, and returns its index and its verdict.
 fn next_verdict(waiting: &[PendingSet], world: &World) -> Option<(usize, Result<Layers, String>)> {
-    (0..waiting.len()).rev().find_map(|index| {
-        let (set, newer) = (&waiting[index], &waiting[index + 1..]);
-        // Otherwise its picture could show for a moment before the newer one.
-        let is_about_to_be_overtaken = newer.iter().any(|newer| newer.shares_a_setting_with(set));
-        if is_about_to_be_overtaken { None } else { Some((index, set.verdict(world)?)) }
-    })
+    for (index, set) in waiting.iter().enumerate().rev() {
+        // A set waits for newer sets of the same setting, or its picture could show for a
+        // moment before theirs.
+        let newer_sets = &waiting[index + 1..];
+        if newer_sets.iter().any(|newer| newer.shares_a_setting_with(set)) {
+            continue;
+        }
+        if let Some(verdict) = set.verdict(world) {
+            return Some((index, verdict));
+        }
+    }
+    None
 }
 
 impl PendingSet {
     pub(super) fn answer(self, outcome: Outcome, world: &mut World) {
-        (self.then)(outcome, world);
+        (self.on_outcome)(outcome, world);
     }
 
+    /// Whether this set is the last change that decided `setting` in these layers.
     pub(super) fn decided(&self, setting: &Setting, layers: &Layers) -> bool {
         layers.stamp_of(setting) == self.stamp
     }
 
-    /// The layers with its edits, or why it is refused. `None` while it must wait.
+    /// The layers with this set's edits, or the reason to refuse the set.
+    /// `None` while it must wait for a load.
     fn verdict(&self, world: &World) -> Option<Result<Layers, String>> {
-        let (loading, loader) = (world.resource::<Loading>(), world.resource::<Loader>());
-        let trial = match self.tried_on(world.resource()) {
-            Ok(trial) => trial,
+        let layers = world.resource::<Layers>();
+        let loading = world.resource::<Loading>();
+        let loader = world.resource::<Loader>();
+        let edited = match self.applied_to(layers) {
+            Ok(edited) => edited,
             Err(error) => return Some(Err(format!("{error:#}"))),
         };
-        let wish = loading.wish_of(&trial);
-        // A failure of something that it did not name was there already, and is no reason to refuse it.
-        if let Some(failure) = loader.failures_of(&wish).find(|failure| self.decided(failure.setting, &trial))
-        {
+        let wish = loading.wish_of(&edited);
+        // A failure in a setting that this set did not decide was there already, and is no
+        // reason to refuse the set.
+        let own_failure = loader.failures_of(&wish).find(|failure| self.decided(failure.setting, &edited));
+        if let Some(failure) = own_failure {
             return Some(Err(failure.text.clone()));
         }
-        let has_picture =
-            loader.has_picture(&wish) || wish.has_same_picture(&loading.wish_of(world.resource()));
-        (loader.has_lettering(&wish) && has_picture).then_some(Ok(trial))
+        // A set that leaves the picture as it is does not wait for the picture to load.
+        let is_picture_ready = loader.has_picture(&wish) || wish.has_same_picture(&loading.wish_of(layers));
+        if loader.has_lettering(&wish) && is_picture_ready { Some(Ok(edited)) } else { None }
     }
 
-    fn tried_on(&self, layers: &Layers) -> Result<Layers> {
-        let mut trial = layers.clone();
-        trial.edit_as_of(self.stamp, &self.values)?;
-        Ok(trial)
+    /// A copy of `layers` with this set's edits.
+    fn applied_to(&self, layers: &Layers) -> Result<Layers> {
+        let mut edited = layers.clone();
+        edited.edit_as_of(self.stamp, &self.values)?;
+        Ok(edited)
     }
 
     fn shares_a_setting_with(&self, other: &Self) -> bool {

@@ -1,11 +1,12 @@
-//! What is wrong for as long as it is wrong: for `status`, the tray and the panel.
+//! The list of current problems, for `status`, the tray and the panel. Each stays listed until it is fixed.
 
 use bevy::prelude::*;
 
 use super::notice::Notice;
 use crate::{config::layers::Layers, content::loader::Loader};
 
-/// Mistakes in the settings file and in the look, and then whatever they name that cannot be used.
+/// Mistakes in the settings file and in the look, followed by the fonts, text and pictures that
+/// failed to load.
 #[derive(Resource, Default, PartialEq)]
 pub struct Problems(pub Vec<String>);
 
@@ -16,10 +17,12 @@ impl Problems {
     }
 }
 
-/// Also tells the user of each new one.
+/// Brings the list up to date, and tells the user of each new problem.
 pub(super) fn update(world: &mut World) {
-    let (now, old) = (Problems::of(world.resource(), world.resource()), world.resource::<Problems>());
-    let new: Vec<_> = now.0.iter().filter(|problem| !old.0.contains(problem)).map(Notice::problem).collect();
-    world.write_message_batch(new);
-    world.resource_mut::<Problems>().set_if_neq(now);
+    let current = Problems::of(world.resource(), world.resource());
+    let known = world.resource::<Problems>();
+    let new_problems = current.0.iter().filter(|problem| !known.0.contains(problem));
+    let notices: Vec<Notice> = new_problems.map(Notice::problem).collect();
+    world.write_message_batch(notices);
+    world.resource_mut::<Problems>().set_if_neq(current);
 }

@@ -1,7 +1,7 @@
-//! Follows the settings file and the looks as an editor saves them.
+//! Watches the settings file and the saved looks, and asks for a reload when one of them changes.
 
 use std::{
-    fs, iter,
+    fs,
     path::{Path, PathBuf},
     thread,
     time::{Duration, SystemTime},
@@ -10,15 +10,22 @@ use std::{
 use super::{Request, background::Background};
 use crate::config::{change::Change, looks::Looks};
 
-/// Polling sees a file that is replaced, created late or on a network share, all alike.
+/// The files are polled, since that also works for a file that is replaced, created late or on
+/// a network share.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
-/// The size and the time of each file that there is.
-type Versions = Vec<(u64, Option<SystemTime>, PathBuf)>;
+/// Enough about a file to tell that it has changed.
+#[derive(Clone, PartialEq)]
+struct FileVersion {
+    path: PathBuf,
+    bytes: u64,
+    modified: Option<SystemTime>,
+}
 
 pub struct FileWatch {
     settings_file: PathBuf,
-    known: Versions,
+    /// The files as they were at the last reload, or at the start.
+    known: Vec<FileVersion>,
 }
 
 impl FileWatch {
@@ -46,9 +53,16 @@ impl FileWatch {
     }
 }
 
-fn versions(settings_file: &Path) -> Versions {
-    let looks = Looks::files_in(&Looks::folder_beside(settings_file)).into_iter().map(|(_, path)| path);
-    let version =
-        |path: PathBuf| fs::metadata(&path).ok().map(|file| (file.len(), file.modified().ok(), path));
-    iter::once(settings_file.into()).chain(looks).filter_map(version).collect()
+/// The version of the settings file and of each look. A file that does not exist is left out.
+fn versions(settings_file: &Path) -> Vec<FileVersion> {
+    let mut paths = vec![settings_file.to_path_buf()];
+    for (_, path) in Looks::files_in(&Looks::folder_beside(settings_file)) {
+        paths.push(path);
+    }
+    paths.into_iter().filter_map(version_of).collect()
+}
+
+fn version_of(path: PathBuf) -> Option<FileVersion> {
+    let metadata = fs::metadata(&path).ok()?;
+    Some(FileVersion { path, bytes: metadata.len(), modified: metadata.modified().ok() })
 }

@@ -1,4 +1,5 @@
-//! The wallpaper's tray icon. It has a thread of its own, since Windows holds that while a menu is open.
+//! The wallpaper's tray icon.
+//! It has a thread of its own, since Windows blocks that thread while the menu is open.
 
 use std::{
     sync::{
@@ -27,17 +28,34 @@ use crate::{
 };
 
 const ICON: &[u8] = include_bytes!("../../assets/icon.png");
+/// The icon's width and height, in pixels.
 const ICON_SIDE: u32 = 64;
 /// A menu does not wrap, so a problem is cut into lines of about this many characters.
 const LINE_CHARACTERS: usize = 70;
+const MOST_WORD_CHARACTERS: usize = 2 * LINE_CHARACTERS;
 const MOST_PROBLEM_LINES: usize = 6;
-/// How long quitting waits for the icon to be taken down, or Windows would leave it behind.
-const CLOSING_PATIENCE: Duration = Duration::from_millis(500);
+/// How long quitting waits for the icon to be removed. Without the wait, Windows would leave the icon behind.
+const REMOVAL_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub fn plugin(app: &mut App) {
-    let ((states, updates), (ending, ended)) =
-        (crossbeam_channel::unbounded(), crossbeam_channel::bounded(1));
-    let background = app.world().resource::<Background>().clone();
+    handle_clicks(app.world().resource::<Background>().clone());
+    let (state_sender, state_receiver) = crossbeam_channel::unbounded();
+    let (ended_sender, ended_receiver) = crossbeam_channel::bounded(1);
+    thread::spawn(move || {
+        // Some desktops have no tray, so this is only logged.
+        if let Err(error) = show_icon(&state_receiver) {
+            warn!("there is no tray icon: {error:#}");
+        }
+        ended_sender.send(()).ok();
+    });
+    let is_due =
+        resource_changed::<Settings>.or_eager(resource_changed::<Problems>).or_eager(on_message::<Request>);
+    app.insert_resource(Tray { states: state_sender, thread_ended: ended_receiver })
+        .add_systems(Update, update_menu.run_if(is_due).after(ControlSystems::Resolve));
+}
+
+/// A left click on the icon opens the panel, and a click on a menu item carries out the item's [`Action`].
+fn handle_clicks(background: Background) {
     TrayIconEvent::set_event_handler(Some({
         let background = background.clone();
         move |event| {
@@ -53,27 +71,21 @@ pub fn plugin(app: &mut App) {
     }));
     MenuEvent::set_event_handler(Some(Arc::new(move |event: MenuEvent| {
         match serde_json::from_str(&event.id.0) {
-            Ok(Action::Request(request)) => _ = background.request(request),
+            Ok(Action::Request(request)) => {
+                background.request(request);
+            }
             Ok(Action::OpenPanel) => open_panel(&background),
             Err(_) => {}
         }
     })));
-    thread::spawn(move || {
-        // Having no tray is no fault.
-        _ = show_icon(&updates).inspect_err(|error| warn!("there is no tray icon: {error:#}"));
-        _ = ending.send(());
-    });
-    let is_due =
-        resource_changed::<Settings>.or_eager(resource_changed::<Problems>).or_eager(on_message::<Request>);
-    app.insert_resource(Tray { states, ended })
-        .add_systems(Update, update_menu.run_if(is_due).after(ControlSystems::Resolve));
 }
 
+/// The app's link to the tray's thread. Dropping it removes the icon.
 #[derive(Resource)]
 struct Tray {
-    /// `None` takes the icon down.
+    /// Sends the thread what the menu should show. `None` removes the icon.
     states: Sender<Option<MenuState>>,
-    ended: Receiver<()>,
+    thread_ended: Receiver<()>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -84,7 +96,7 @@ struct MenuState {
     problems: Vec<String>,
 }
 
-/// A menu item's id is its action, as JSON.
+/// What a menu item does. It is stored in the item's id, as JSON.
 #[derive(Serialize, Deserialize)]
 enum Action {
     Request(Request),
@@ -93,8 +105,9 @@ enum Action {
 
 impl Drop for Tray {
     fn drop(&mut self) {
-        _ = self.states.send(None);
-        _ = self.ended.recv_timeout(CLOSING_PATIENCE);
+        // The thread may have ended already, and then there is no icon to remove.
+        self.states.send(None).ok();
+        self.thread_ended.recv_timeout(REMOVAL_TIMEOUT).ok();
     }
 }
 
@@ -113,20 +126,26 @@ fn update_menu(
         looks: layers.looks.usable_names(),
         problems: problems.0.clone(),
     });
-    // A click on the look in force changes nothing, but clears its tick.
-    let is_choice = |request: &&Request| matches!(request, Request::Change(Change::Set { name, .. }) if *name == Setting::preset().name());
-    if requests.read().filter(is_choice).count() > 0 || *shown != state {
+    // A click on the look in force changes nothing, but clears the item's tick, so the menu
+    // must be made again.
+    let mut was_look_chosen = false;
+    for request in requests.read() {
+        if let Request::Change(Change::Set { name, .. }) = request
+            && *name == Setting::preset().name()
+        {
+            was_look_chosen = true;
+        }
+    }
+    if was_look_chosen || *shown != state {
         shown.clone_from(&state);
-        _ = tray.states.send(state);
+        // Sending fails if there is no tray.
+        tray.states.send(state).ok();
     }
 }
 
-fn show_icon(updates: &Receiver<Option<MenuState>>) -> Result<()> {
-    let next = || {
-        platform::receive_in_message_loop(updates)
-            .and_then(|first| updates.try_iter().last().unwrap_or(first))
-    };
-    let Some(first) = next() else { return Ok(()) };
+/// Shows the icon and keeps its menu up to date, until it is told to remove the icon.
+fn show_icon(states: &Receiver<Option<MenuState>>) -> Result<()> {
+    let Some(first) = next_state(states) else { return Ok(()) };
     let pixels = image::load_from_memory(ICON)?.thumbnail_exact(ICON_SIDE, ICON_SIDE).into_rgba8();
     let icon = TrayIconBuilder::new()
         .with_id("matrix-rain")
@@ -136,31 +155,43 @@ fn show_icon(updates: &Receiver<Option<MenuState>>) -> Result<()> {
         .with_menu(Box::new(menu(&first)?))
         .with_menu_on_left_click(false)
         .build()?;
-    while let Some(state) = next() {
+    while let Some(state) = next_state(states) {
         icon.set_menu(Some(Box::new(menu(&state)?)));
         icon.set_tooltip(Some(tooltip(&state)))?;
     }
     Ok(())
 }
 
+/// Waits for a state, and skips to the newest if several have come. `None` means that the icon should go.
+fn next_state(states: &Receiver<Option<MenuState>>) -> Option<MenuState> {
+    let oldest = platform::receive_in_message_loop(states)?;
+    states.try_iter().last().unwrap_or(oldest)
+}
+
 fn tooltip(state: &MenuState) -> &'static str {
-    match state.problems.is_empty() {
-        true => "Matrix Rain wallpaper",
-        false => "Matrix Rain wallpaper: its menu shows a problem with your settings",
+    if state.problems.is_empty() {
+        "Matrix Rain wallpaper"
+    } else {
+        "Matrix Rain wallpaper: its menu shows a problem with your settings"
     }
 }
 
-/// A single & would mark a shortcut.
+/// Doubles each `&`, since a single one in a menu's label marks a shortcut key.
 fn as_label(text: &str) -> String {
     text.replace('&', "&&")
 }
 
+/// Breaks a problem into lines for the menu. A very long word, such as a path, is cut short.
 fn wrapped(problem: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in problem.split_whitespace() {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < LINE_CHARACTERS) {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(word.chars().take(2 * LINE_CHARACTERS).collect()),
+        if let Some(line) = lines.last_mut()
+            && line.chars().count() + word.chars().count() < LINE_CHARACTERS
+        {
+            line.push(' ');
+            line.push_str(word);
+        } else {
+            lines.push(word.chars().take(MOST_WORD_CHARACTERS).collect());
         }
     }
     lines
@@ -198,10 +229,12 @@ fn open_panel(background: &Background) {
         return;
     }
     let run_panel = || platform::own_program()?.args(["settings", "--for-wallpaper"]).status();
-    background.run(run_panel, move |ending, world| {
-        _ = ending.inspect_err(|error| complain(format_args!("cannot open the settings: {error}")));
+    background.run(run_panel, move |outcome, world| {
+        if let Err(error) = outcome {
+            complain(format_args!("cannot open the settings: {error}"));
+        }
         IS_OPEN.store(false, Relaxed);
-        // However it ended, what it did not save goes.
+        // However the panel ended, the changes that it did not save are dropped.
         world.write_message(Request::Change(Change::CancelDraft));
     });
 }

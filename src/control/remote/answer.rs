@@ -1,4 +1,5 @@
-//! Answers calls from the running app. One that changes anything becomes a [`Request`].
+//! Answers other programs' calls inside the running app. A call that changes anything becomes a [`Request`]
+//! or a pending set.
 
 use std::sync::mpsc;
 
@@ -24,6 +25,7 @@ impl Plugin for RemotePlugin {
     }
 }
 
+/// Holds the server, so that its socket's file is removed when the app ends.
 #[derive(Resource)]
 struct Listening {
     _server: Server,
@@ -31,10 +33,11 @@ struct Listening {
 
 fn listen(world: &mut World, role: Role) {
     let background = world.resource::<Background>().clone();
+    // Runs on a connection's thread: hands the call to the app, and waits for the reply.
     let relay = move |call| {
-        let (client, reply) = mpsc::channel();
-        background.deliver(move |world| answer(call, role, client, world));
-        reply.recv().unwrap_or(Reply::Refused("the rain is ending".into()))
+        let (reply_sender, reply_receiver) = mpsc::channel();
+        background.deliver(move |world| answer(call, role, reply_sender, world));
+        reply_receiver.recv().unwrap_or(Reply::Refused("the rain is ending".into()))
     };
     match Server::start(role, relay) {
         Ok(server) => world.insert_resource(Listening { _server: server }),
@@ -42,7 +45,8 @@ fn listen(world: &mut World, role: Role) {
     }
 }
 
-fn answer(call: Call, role: Role, client: mpsc::Sender<Reply>, world: &mut World) {
+/// Sends the reply to `call`. A failure to send is ignored, since it means that nobody is waiting.
+fn answer(call: Call, role: Role, reply_sender: mpsc::Sender<Reply>, world: &mut World) {
     let mut request = |request| {
         world.write_message(request);
         Reply::Done(Vec::new())
@@ -67,21 +71,29 @@ fn answer(call: Call, role: Role, client: mpsc::Sender<Reply>, world: &mut World
         }
         Call::Status => Reply::Status(status(role, world)),
         Call::Set(values) => {
-            return pending_sets::add(values, world, move |outcome, _| {
-                _ = client.send(outcome.map_or_else(Reply::Refused, Reply::Done));
+            // The reply is sent later, once the set has been carried out or refused.
+            pending_sets::add(values, world, move |outcome, _| {
+                let reply = match outcome {
+                    Ok(warnings) => Reply::Done(warnings),
+                    Err(reason) => Reply::Refused(reason),
+                };
+                reply_sender.send(reply).ok();
             });
+            return;
         }
     };
-    _ = client.send(reply);
+    reply_sender.send(reply).ok();
 }
 
-fn status(mode: Role, world: &mut World) -> Status {
+fn status(role: Role, world: &mut World) -> Status {
     let mut surfaces: Vec<_> = world.query::<&Surface>().iter(world).collect();
     surfaces.sort_by_key(|surface| surface.area.min.to_array());
-    let state = match surfaces.iter().any(|surface| surface.is_visible) {
-        _ if world.resource::<RainClock>().paused => State::Paused,
-        true => State::Raining,
-        false => State::Resting,
+    let state = if world.resource::<RainClock>().paused {
+        State::Paused
+    } else if surfaces.iter().any(|surface| surface.is_visible) {
+        State::Raining
+    } else {
+        State::Resting
     };
     let describe = |surface: &Surface| SurfaceStatus {
         width: surface.area.width(),
@@ -89,7 +101,7 @@ fn status(mode: Role, world: &mut World) -> Status {
         visible: surface.is_visible,
     };
     Status {
-        mode,
+        mode: role,
         pid: std::process::id(),
         state,
         preset: world.resource::<Settings>().preset.to_string(),

@@ -15,11 +15,14 @@ use interprocess::local_socket::Stream;
 use super::{Call, Reply, Role, endpoint::Endpoint, receive, send};
 use crate::platform::sole_instance::SoleInstance;
 
-/// For a first answer. A change that has been taken is then waited for, since every load has its own limit.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// For another process that has a role but is still starting, and so cannot yet be told to end.
-const RIVAL_PATIENCE: Duration = Duration::from_secs(30);
-const ENDING_POLL: Duration = Duration::from_millis(10);
+/// How long to wait for a first reply, and for a process to quit. After [`Reply::Taken`] the wait for the
+/// final reply is unlimited, since every load has its own time limit.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long to wait for another process with the same role to end.
+/// While it is starting, it cannot be told to quit.
+const TAKE_OVER_TIMEOUT: Duration = Duration::from_secs(30);
+/// How often to check whether another process has ended.
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
@@ -27,7 +30,8 @@ pub enum Target {
     Process(u32),
 }
 
-/// With no `target`, calls the wallpaper, or else the newest window.
+/// Sends `call` to `target`, and returns the reply.
+/// The default target is the wallpaper, or else the newest window.
 pub fn call(target: Option<Target>, call: Call) -> Result<Reply> {
     let is_meant = |endpoint: &Endpoint| match target {
         None => endpoint.role != Role::Watcher,
@@ -49,7 +53,10 @@ pub fn call(target: Option<Target>, call: Call) -> Result<Reply> {
 pub fn dismiss(role: Role) {
     let is_rival = |endpoint: &Endpoint| endpoint.role == role && endpoint.is_on_this_display;
     for rival in Endpoint::all().into_iter().filter(is_rival) {
-        _ = rival.connect().map(|stream| exchange(stream, &rival, Call::Quit));
+        if let Some(stream) = rival.connect() {
+            // A process that does not answer is left running.
+            exchange(stream, &rival, Call::Quit).ok();
+        }
     }
 }
 
@@ -61,8 +68,8 @@ pub fn take_over(role: Role) -> Result<SoleInstance> {
         if let Some(claim) = SoleInstance::claim(&role.to_string()) {
             return Ok(claim);
         }
-        ensure!(started.elapsed() < RIVAL_PATIENCE, "another {role} is running, and does not answer");
-        thread::sleep(ENDING_POLL);
+        ensure!(started.elapsed() < TAKE_OVER_TIMEOUT, "another {role} is running, and does not answer");
+        thread::sleep(POLL_INTERVAL);
     }
 }
 
@@ -74,33 +81,17 @@ pub fn find(role: Role) -> Option<Target> {
     Endpoint::all().into_iter().find(is_meant).map(|endpoint| Target::Process(endpoint.pid))
 }
 
+/// Sends `call` over `stream`, and waits for the final reply. A refusal is returned as an error.
 fn exchange(stream: Stream, endpoint: &Endpoint, call: Call) -> Result<Reply> {
-    let ((sender, receiver), is_quit) = (mpsc::channel(), call == Call::Quit);
-    // On a thread, since Windows' pipes have no timeouts.
-    thread::spawn(move || {
-        let mut replies = BufReader::new(&stream);
-        let mut next = || receive(&mut replies).context("it is too busy, or has ended");
-        let mut reply = send(&stream, &call).and_then(|()| next());
-        if matches!(reply, Ok(Reply::Taken)) {
-            sender.send(reply)?;
-            reply = next();
-        }
-        sender.send(reply)
-    });
-    let silent = || anyhow!("the {} (process {}) does not answer", endpoint.role, endpoint.pid);
-    let mut reply = receiver.recv_timeout(PATIENCE).map_err(|_| silent())?;
+    let is_quit = call == Call::Quit;
+    let replies = call_on_thread(stream, call);
+    let mut reply = replies.recv_timeout(REPLY_TIMEOUT).map_err(|_| no_answer(endpoint))?;
     if matches!(reply, Ok(Reply::Taken)) {
-        reply = receiver.recv().map_err(|_| silent())?;
+        reply = replies.recv().map_err(|_| no_answer(endpoint))?;
     }
     if is_quit {
-        // It may end before it has replied.
-        let asked = Instant::now();
-        while endpoint.connect().is_some() {
-            if asked.elapsed() > PATIENCE {
-                return Err(silent());
-            }
-            thread::sleep(ENDING_POLL);
-        }
+        // The process may end before it has replied, so what counts is that it stops listening.
+        wait_until_ended(endpoint)?;
         return Ok(Reply::Done(Vec::new()));
     }
     match reply? {
@@ -109,12 +100,49 @@ fn exchange(stream: Stream, endpoint: &Endpoint, call: Call) -> Result<Reply> {
     }
 }
 
+/// Sends `call` and reads its replies on a new thread, so that the caller can stop waiting. Windows' pipes
+/// have no timeouts (interprocess, `os/windows/named_pipe/local_socket/stream.rs`, `no_timeouts`).
+fn call_on_thread(stream: Stream, call: Call) -> mpsc::Receiver<Result<Reply>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut reader = BufReader::new(&stream);
+        let mut next_reply = || receive::<Reply>(&mut reader).context("it is too busy, or has ended");
+        let mut reply = send(&stream, &call).and_then(|()| next_reply());
+        if matches!(reply, Ok(Reply::Taken)) {
+            sender.send(reply)?;
+            reply = next_reply();
+        }
+        sender.send(reply)
+    });
+    receiver
+}
+
+fn wait_until_ended(endpoint: &Endpoint) -> Result<()> {
+    let started = Instant::now();
+    while endpoint.connect().is_some() {
+        if started.elapsed() > REPLY_TIMEOUT {
+            return Err(no_answer(endpoint));
+        }
+        thread::sleep(POLL_INTERVAL);
+    }
+    Ok(())
+}
+
+fn no_answer(endpoint: &Endpoint) -> anyhow::Error {
+    anyhow!("the {} (process {}) does not answer", endpoint.role, endpoint.pid)
+}
+
 impl FromStr for Target {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let target = text.parse().map(Self::Role).ok().or_else(|| text.parse().map(Self::Process).ok());
-        target.ok_or("write wallpaper, window, saver, watcher or the id of a process")
+        if let Ok(role) = text.parse::<Role>() {
+            Ok(Self::Role(role))
+        } else if let Ok(pid) = text.parse::<u32>() {
+            Ok(Self::Process(pid))
+        } else {
+            Err("write wallpaper, window, saver, watcher or the id of a process")
+        }
     }
 }
 

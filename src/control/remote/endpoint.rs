@@ -1,4 +1,5 @@
-//! Where each running rain listens. The name of its socket tells what it is.
+//! The socket at which each running rain listens.
+//! Its file name gives the role, the process id and the display.
 
 use std::{
     cmp::Reverse,
@@ -13,7 +14,7 @@ use interprocess::local_socket::Stream;
 use super::Role;
 use crate::platform;
 
-/// A socket's file is there a moment before it takes connections.
+/// A socket's file exists a moment before it takes connections, so a file younger than this is never removed.
 const SETTLING_TIME: Duration = Duration::from_secs(5);
 
 pub struct Endpoint {
@@ -25,34 +26,42 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
+    /// The path at which this process should listen. Creates the folder if necessary.
     pub fn own_path(role: Role) -> Result<PathBuf> {
         let folder = platform::runtime_folder().context("there is no folder for a socket")?;
         fs::create_dir_all(&folder)?;
         Ok(folder.join(format!("matrix-rain-{role}-{}-{}.sock", std::process::id(), platform::display_tag())))
     }
 
-    /// This display's first, then by role, and then from the newest. Some may have ended.
+    /// Every socket in the runtime folder: this display's first, then in order of role, then newest first.
+    /// Some may belong to processes that have ended.
     pub fn all() -> Vec<Self> {
-        let entries = platform::runtime_folder().and_then(|folder| fs::read_dir(folder).ok());
-        let mut all: Vec<Self> =
-            entries.into_iter().flatten().flatten().filter_map(|entry| Self::of(&entry)).collect();
+        let Some(folder) = platform::runtime_folder() else { return Vec::new() };
+        let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+        let mut all: Vec<Self> = entries.flatten().filter_map(|entry| Self::from_entry(&entry)).collect();
         all.sort_by_key(|endpoint| (!endpoint.is_on_this_display, endpoint.role, Reverse(endpoint.started)));
         all
     }
 
-    /// Clears away the file of a process that was killed.
+    /// Connects to the socket.
+    /// If nothing listens there, as after a process was killed, removes the socket's file.
     pub fn connect(&self) -> Option<Stream> {
         use std::io::ErrorKind::{ConnectionRefused, NotFound};
         let is_settled = self.started.elapsed().is_ok_and(|age| age > SETTLING_TIME);
-        let clear = |error: &std::io::Error| {
-            if is_settled && matches!(error.kind(), ConnectionRefused | NotFound) {
-                _ = fs::remove_file(&self.path);
+        match platform::socket::connect(&self.path) {
+            Ok(stream) => Some(stream),
+            Err(error) => {
+                if is_settled && matches!(error.kind(), ConnectionRefused | NotFound) {
+                    // Another process may have removed the file first.
+                    fs::remove_file(&self.path).ok();
+                }
+                None
             }
-        };
-        platform::socket::connect(&self.path).inspect_err(clear).ok()
+        }
     }
 
-    fn of(entry: &fs::DirEntry) -> Option<Self> {
+    /// Reads a file name that [`Self::own_path`] made. `None` for any other file.
+    fn from_entry(entry: &fs::DirEntry) -> Option<Self> {
         let name = entry.file_name().into_string().ok()?;
         let mut parts = name.strip_prefix("matrix-rain-")?.strip_suffix(".sock")?.split('-');
         Some(Self {

@@ -19,9 +19,10 @@ pub use answer::RemotePlugin;
 
 use crate::{config::change::MirroredDraft, settings::overrides::Overrides};
 
+/// The longest line of JSON that a call or a reply may be.
 const MOST_MESSAGE_BYTES: u64 = 64 << 10;
 
-/// What a process is for. With no target given, the first of these that is running is meant.
+/// What a process is for. The order matters: a call with no target goes to the first role that is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, Serialize, Deserialize)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]
@@ -36,23 +37,25 @@ pub enum Role {
 /// All that another program can ask.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Call {
-    /// Names and values, of which all apply or none does.
+    /// Pairs of a setting's name and its value. Either all of them apply, or none does.
     Set(Vec<(String, String)>),
     Get,
     Status,
     Pause(bool),
-    /// These two serve the panel that the tray opens.
+    /// Asks for the layers, so that the tray's panel can start from them.
     GetLayers,
+    /// Shows the draft of the tray's panel.
     MirrorDraft(MirroredDraft),
     Quit,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
-    /// Comes first for [`Call::Set`], whose true reply waits for whatever it has to load.
+    /// The first reply to [`Call::Set`]. The final reply follows once all that the set names has loaded.
     Taken,
-    /// With any warnings.
+    /// The call was carried out. Holds any warnings.
     Done(Vec<String>),
+    /// Each setting's name and its value.
     Settings(Vec<(String, String)>),
     Layers {
         path: Option<PathBuf>,
@@ -60,7 +63,7 @@ pub enum Reply {
         edits: Overrides,
     },
     Status(Status),
-    /// The watcher's status.
+    /// The idle watcher's status: how long the user must be away before it starts the saver.
     Waits(Duration),
     Refused(String),
 }
@@ -71,12 +74,12 @@ pub struct Status {
     pub pid: u32,
     pub state: State,
     pub preset: String,
-    /// The rate that it aims for.
+    /// The frame rate that the rain aims for, in frames a second.
     pub fps: f64,
-    /// Drawn since it started.
+    /// How many frames the rain has drawn since it started.
     pub frames: u64,
     pub surfaces: Vec<SurfaceStatus>,
-    /// A rain that was started before an upgrade may not send these.
+    /// A rain that was started before an upgrade may not send this field.
     #[serde(default)]
     pub problems: Vec<String>,
 }
@@ -87,7 +90,7 @@ pub struct Status {
 pub enum State {
     Raining,
     Paused,
-    /// None of it can be seen.
+    /// None of the rain's surfaces can be seen.
     Resting,
 }
 

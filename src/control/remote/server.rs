@@ -8,18 +8,23 @@ use interprocess::local_socket::{Stream, prelude::*};
 use super::{Call, Reply, Role, endpoint::Endpoint, receive, send};
 use crate::platform;
 
-/// Further connections are closed at once.
+/// How many clients are served at a time. Further connections are closed at once.
 const MOST_CLIENTS: usize = 32;
-/// Windows' pipes have no timeouts, so there a stalled client keeps its place until it ends.
-const CLIENT_PATIENCE: Duration = Duration::from_secs(2);
-const ACCEPT_RETRY: Duration = Duration::from_millis(100);
+/// How long a read from a client, or a write to it, may take.
+const CLIENT_TIMEOUT: Duration = Duration::from_secs(2);
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 
-/// Takes its name away when it is dropped.
-pub struct Server(PathBuf);
+/// A socket that takes calls. Dropping this removes the socket's file, so that clients no longer find it.
+pub struct Server {
+    socket_path: PathBuf,
+}
 
 impl Server {
     pub fn start(role: Role, answer: impl Fn(Call) -> Reply + Send + Sync + 'static) -> Result<Self> {
-        Endpoint::all().iter().for_each(|earlier| drop(earlier.connect()));
+        // Trying to connect removes the socket files that killed processes left behind.
+        for endpoint in Endpoint::all() {
+            drop(endpoint.connect());
+        }
         let path = Endpoint::own_path(role)?;
         let listener = platform::socket::listen(&path)
             .with_context(|| format!("cannot listen at {}", path.display()))?;
@@ -27,33 +32,44 @@ impl Server {
         thread::spawn(move || {
             loop {
                 match listener.accept() {
+                    // Each client's thread holds a clone of `answer`, so its reference count
+                    // counts the clients.
                     Ok(stream) if Arc::strong_count(&answer) <= MOST_CLIENTS => {
                         let answer = answer.clone();
-                        _ = thread::Builder::new().spawn(move || serve(&stream, &*answer));
+                        // If no thread can be started, the connection is closed.
+                        thread::Builder::new().spawn(move || serve(&stream, &*answer)).ok();
                     }
                     Ok(_) => {}
-                    Err(_) => thread::sleep(ACCEPT_RETRY),
+                    Err(_) => thread::sleep(ACCEPT_RETRY_DELAY),
                 }
             }
         });
-        Ok(Self(path))
+        Ok(Self { socket_path: path })
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        _ = fs::remove_file(&self.0);
+        fs::remove_file(&self.socket_path).ok();
     }
 }
 
 fn serve(stream: &Stream, answer: &impl Fn(Call) -> Reply) {
-    _ = stream.set_recv_timeout(Some(CLIENT_PATIENCE));
-    _ = stream.set_send_timeout(Some(CLIENT_PATIENCE));
-    let reply = match receive(BufReader::new(stream)) {
-        // A client that has given up has said that nothing was set.
-        Ok(Call::Set(_)) if send(stream, &Reply::Taken).is_err() => return,
-        Ok(call) => answer(call),
+    // These fail on Windows, where a stalled client therefore keeps its place until it ends
+    // (interprocess, `os/windows/named_pipe/local_socket/stream.rs`, `no_timeouts`).
+    stream.set_recv_timeout(Some(CLIENT_TIMEOUT)).ok();
+    stream.set_send_timeout(Some(CLIENT_TIMEOUT)).ok();
+    let reply = match receive::<Call>(BufReader::new(stream)) {
+        Ok(call) => {
+            // A client that has stopped waiting has told its user that the set failed, so the
+            // set must not apply.
+            if matches!(call, Call::Set(_)) && send(stream, &Reply::Taken).is_err() {
+                return;
+            }
+            answer(call)
+        }
         Err(error) => Reply::Refused(format!("{error:#}")),
     };
-    _ = send(stream, &reply);
+    // The client may have gone.
+    send(stream, &reply).ok();
 }
