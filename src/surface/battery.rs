@@ -19,6 +19,6 @@ impl Default for OnBattery {
 }
 
 fn is_discharging() -> bool {
-    let batteries = Manager::new().and_then(|manager| manager.batteries());
-    batteries.is_ok_and(|batteries| batteries.flatten().any(|battery| battery.state() == State::Discharging))
+    let Ok(batteries) = Manager::new().and_then(|manager| manager.batteries()) else { return false };
+    batteries.flatten().any(|battery| battery.state() == State::Discharging)
 }

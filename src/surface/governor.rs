@@ -1,4 +1,4 @@
-//! `quality = "auto"`: eases off on battery, or when the machine cannot hold its frame rate.
+//! `quality = "auto"`: lowers the quality on battery, or when the machine cannot hold its frame rate.
 
 use bevy::prelude::*;
 
@@ -9,12 +9,12 @@ use crate::{
     settings::{Settings, choices::Quality},
 };
 
-/// Each verdict covers this long, so one hiccup decides nothing.
+/// Speed is judged over periods of this length, so that one slow frame decides nothing.
 const VERDICT_SECONDS: f64 = 3.0;
-/// A frame is late when it takes this many times its share.
-const LATE: f64 = 1.25;
-/// The load that made it slow may have passed, so after this long it tries again. Each failed try
-/// doubles the wait.
+/// A frame is late when it takes more than this many times the wanted frame time.
+const LATE_FACTOR: f64 = 1.25;
+/// Full quality is tried again after this long, since whatever slowed the machine may have passed.
+/// Each failed try doubles the wait.
 const RETRY_SECONDS: f64 = 600.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -23,42 +23,47 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, govern.in_set(SurfaceSystems::Pace));
 }
 
+/// How far the quality has been lowered. A greater step is cheaper to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
     #[default]
     Full,
     CheapBloom,
+    /// Cheap bloom, at half the frame rate.
     HalfRate,
     /// No bloom, at 20 frames a second or less.
     Software,
 }
 
-/// The processor is drawing a mode that runs for hours with nobody there.
+/// Present when a software renderer draws a mode that runs unattended for hours, such as the screensaver.
 #[derive(Resource)]
 pub struct UnwatchedSoftware;
 
+/// Holds a step for each reason to lower the quality. The cheapest of them applies.
 #[derive(Resource, Default)]
 pub struct Governor {
     for_speed: Step,
     for_battery: Step,
     for_software: Step,
-    /// Since `for_speed` last changed.
+    /// Seconds since a verdict last set `for_speed`.
     calm_seconds: f64,
+    /// How often full quality has been tried again since it last held for [`RETRY_SECONDS`].
     retries: i32,
-    tally: Tally,
-    /// The settings that `for_speed` is a verdict on.
-    load: Option<Settings>,
+    recent: RecentFrames,
+    /// The settings under which `for_speed` was measured, without their text.
+    judged_settings: Option<Settings>,
 }
 
 /// The frames since the last verdict.
 #[derive(Default)]
-struct Tally {
+struct RecentFrames {
     seconds: f64,
     frames: u32,
     late_frames: u32,
 }
 
 impl Step {
+    /// The next cheaper step, as far as `HalfRate`.
     fn lower(self) -> Self {
         if self == Self::Full { Self::CheapBloom } else { Self::HalfRate }
     }
@@ -69,33 +74,40 @@ impl Governor {
         self.for_speed.max(self.for_battery).max(self.for_software)
     }
 
-    /// A different load gives the machine another chance. New words, which a script may send all day, are none.
-    fn follow(&mut self, settings: &Settings) {
-        let load = Some(Settings { message: default(), title: default(), ..settings.clone() });
-        if self.load != load {
-            (self.load, self.for_speed) = (load, Step::Full);
+    /// New settings may be cheaper to draw, so they reset the step for speed. A change of text does not,
+    /// since a script may send text all day.
+    fn follow_settings(&mut self, settings: &Settings) {
+        let without_text = Some(Settings { message: default(), title: default(), ..settings.clone() });
+        if self.judged_settings != without_text {
+            self.judged_settings = without_text;
+            self.for_speed = Step::Full;
         }
     }
 
+    /// Counts one frame, and gives a verdict once every [`VERDICT_SECONDS`].
     pub fn observe(&mut self, frame_seconds: f64, wanted_fps: f64, on_battery: bool) {
-        self.tally.frames += 1;
-        self.tally.late_frames += u32::from(frame_seconds * wanted_fps > LATE);
-        self.tally.seconds += frame_seconds;
-        if self.tally.seconds >= VERDICT_SECONDS {
+        self.recent.frames += 1;
+        self.recent.late_frames += u32::from(frame_seconds * wanted_fps > LATE_FACTOR);
+        self.recent.seconds += frame_seconds;
+        if self.recent.seconds >= VERDICT_SECONDS {
             self.judge_speed();
             self.for_battery = if on_battery { self.for_battery.lower() } else { Step::Full };
         }
     }
 
     fn judge_speed(&mut self) {
-        let Tally { seconds, frames, late_frames } = std::mem::take(&mut self.tally);
+        let RecentFrames { seconds, frames, late_frames } = std::mem::take(&mut self.recent);
         self.calm_seconds += seconds;
-        if late_frames * 3 > frames {
-            (self.for_speed, self.calm_seconds) = (self.step().lower(), 0.0);
+        let is_too_slow = late_frames * 3 > frames;
+        if is_too_slow {
+            self.for_speed = self.step().lower();
+            self.calm_seconds = 0.0;
         } else if self.for_speed == Step::Full && self.calm_seconds >= RETRY_SECONDS {
             self.retries = 0;
         } else if self.calm_seconds >= RETRY_SECONDS * 2f64.powi(self.retries) {
-            (self.for_speed, self.calm_seconds, self.retries) = (Step::Full, 0.0, self.retries + 1);
+            self.for_speed = Step::Full;
+            self.calm_seconds = 0.0;
+            self.retries += 1;
         }
     }
 }
@@ -112,7 +124,7 @@ fn govern(
     software: Option<Res<UnwatchedSoftware>>,
 ) {
     if settings.is_changed() {
-        governor.follow(&settings);
+        governor.follow_settings(&settings);
     }
     if settings.quality != Quality::Auto {
         *governor = default();
@@ -132,9 +144,10 @@ fn govern(
 mod tests {
     use super::*;
 
-    /// The steps taken in some `minutes` by a machine whose frames take `cost` at each.
+    /// The steps that the governor takes within `minutes`. `cost` is a frame's time in seconds at each step.
     fn steps(governor: &mut Governor, cost: [f64; 3], on_battery: bool, minutes: f64) -> Vec<Step> {
-        let (mut steps, mut now) = (vec![governor.step()], 0.0);
+        let mut steps = vec![governor.step()];
+        let mut now = 0.0;
         while now < minutes * 60.0 {
             let fps = Pace::new(Some(60.0), None, default(), governor.step()).fps;
             let hiccup = if now % 10.0 < 0.1 { 0.25 } else { 0.0 };
@@ -159,13 +172,13 @@ mod tests {
     }
 
     #[test]
-    fn auto_starts_over_for_a_new_look_but_not_for_new_words() {
+    fn auto_starts_over_for_new_settings_but_not_for_new_text() {
         let mut governor = Governor::default();
-        governor.follow(&default());
+        governor.follow_settings(&default());
         steps(&mut governor, [0.1; 3], false, 1.0);
-        governor.follow(&Settings { message: "hi".into(), title: "there".into(), ..default() });
+        governor.follow_settings(&Settings { message: "hi".into(), title: "there".into(), ..default() });
         assert_eq!(governor.step(), Step::HalfRate);
-        governor.follow(&Settings { density: 1, ..default() });
+        governor.follow_settings(&Settings { density: 1, ..default() });
         assert_eq!(governor.step(), Step::Full);
     }
 
@@ -180,9 +193,9 @@ mod tests {
     }
 
     #[test]
-    fn auto_returns_after_a_slow_spell_and_tries_ever_less_often_on_a_slow_machine() {
+    fn auto_returns_after_a_slow_period_and_tries_ever_less_often_on_a_slow_machine() {
         let mut governor = Governor::default();
-        for _spell in 0..3 {
+        for _period in 0..3 {
             assert_eq!(steps(&mut governor, [0.1; 3], false, 1.0).last(), Some(&Step::HalfRate));
             assert_eq!(steps(&mut governor, [0.005; 3], false, 25.0), [Step::HalfRate, Step::Full]);
         }

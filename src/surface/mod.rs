@@ -1,5 +1,5 @@
 //! Where pictures go. Each backend keeps a [`Surface`] up to date: our own windows, a host's
-//! window, the desktop's background, or a texture. Views, pacing and resting are written once, for all of them.
+//! window, the desktop's background, or a texture. All backends share the code for views, pacing and resting.
 
 mod battery;
 mod governor;
@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
         .add_plugins((views::plugin, stale_view_targets::plugin));
 }
 
-/// What surfaces on a display need, beyond [`plugin`].
+/// Pacing, resting and recovery, which surfaces on a display need in addition to [`plugin`].
 pub fn display_plugin(app: &mut App) {
     app.add_plugins((pacing::plugin, rest::plugin, lost_surfaces::plugin));
 }
@@ -39,22 +39,25 @@ pub enum SurfaceSystems {
     Arrange,
     /// Backends bring each [`Surface`] up to date.
     Describe,
+    /// Each surface gets its view and its field.
     Views,
+    /// The quality and the frame rate are chosen, and hidden views are switched off.
     Pace,
 }
 
+/// A window or a texture that the rain is drawn on.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Surface {
-    /// In physical pixels. The corner places it among the others, for a scene that spans them.
+    /// In physical pixels. The position places this surface among the others, for a scene that spans them.
     pub area: IRect,
-    /// In hertz, as reported, if it is known.
+    /// The display's refresh rate in hertz, as the system reports it, if it is known.
     pub refresh: Option<f64>,
     pub is_visible: bool,
     pub is_primary: bool,
 }
 
 impl Surface {
-    /// The only surface.
+    /// A visible, primary surface at the origin, as when there is no other surface.
     pub fn new(size: UVec2) -> Self {
         Self {
             area: IRect::from_corners(IVec2::ZERO, size.as_ivec2()),

@@ -1,17 +1,21 @@
-//! Which frame rate suits a display, and what holds it there.
+//! Which frame rate suits a display, and whether vsync or the frame limiter holds that rate.
 
 use bevy::{prelude::*, window::PresentMode};
 
 use super::governor::Step;
 
+/// The refresh rate to assume when none is reported, in hertz.
 const USUAL_REFRESH: f64 = 60.0;
-/// This share of a rate counts as reaching it, as 59.94 does 60.
+/// This share of a rate counts as reaching that rate, so that 59.94 counts as 60.
 const NEAR_ENOUGH: f64 = 0.95;
-const MOST_SOFTWARE_FPS: f64 = 20.0;
-/// A limit just above the refresh rate never waits while vsync does, and takes over where it
-/// does not: in a covered window, or on a software renderer.
+/// A frame rate within this many hertz of the refresh rate counts as equal to it.
+const SAME_RATE_HERTZ: f64 = 0.5;
+const MAX_SOFTWARE_FPS: f64 = 20.0;
+/// At the full refresh rate, the limiter is set this many times higher. It then never waits while vsync
+/// works, and takes over where vsync does not: in a covered window, or on a software renderer.
 const BACKSTOP: f64 = 1.02;
 
+/// The frame rate to aim for when the `fps` setting gives none.
 #[derive(Resource, Clone, Copy)]
 pub struct UsualFps(pub f64);
 
@@ -21,9 +25,11 @@ impl Default for UsualFps {
     }
 }
 
+/// The frame rate that the app is holding.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
 pub struct Pace {
     pub fps: f64,
+    /// The display's refresh rate, in hertz.
     refresh: f64,
 }
 
@@ -36,47 +42,47 @@ impl Pace {
         let divisor = match step {
             Step::Full | Step::CheapBloom => divisor,
             Step::HalfRate => divisor * 2.0,
-            Step::Software => (refresh / MOST_SOFTWARE_FPS).ceil(),
+            Step::Software => (refresh / MAX_SOFTWARE_FPS).ceil(),
         };
         Self { fps: fps.unwrap_or(refresh / divisor), refresh }
     }
 
     /// The rate given to `bevy_framepace`.
     pub fn limit(self) -> f64 {
-        let is_held_by_vsync = (self.fps - self.refresh).abs() < 0.5;
+        let is_held_by_vsync = (self.fps - self.refresh).abs() < SAME_RATE_HERTZ;
         if is_held_by_vsync { self.fps * BACKSTOP } else { self.fps }
     }
 
-    /// Below the refresh rate the queue never fills, so vsync stops tearing and never waits.
+    /// Vsync stays on below the refresh rate too. The frame queue never fills there, so vsync prevents
+    /// tearing without waiting.
     pub fn present_mode(self) -> PresentMode {
-        if self.fps < self.refresh + 0.5 { PresentMode::Fifo } else { PresentMode::AutoNoVsync }
+        if self.fps < self.refresh + SAME_RATE_HERTZ { PresentMode::Fifo } else { PresentMode::AutoNoVsync }
     }
 }
 
-/// Where Windows gives no exact rate it drops the fraction, as in 59 for 59.94 and 143 for 143.9,
-/// and says 0 or 1 for "the default".
+/// Corrects a reported refresh rate. Where Windows gives no exact rate, it drops the fraction, as in 59 for
+/// 59.94 and 143 for 143.9, and it says 0 or 1 for "the default".
 fn true_refresh(reported: Option<f64>) -> f64 {
-    match reported.filter(|&hertz| hertz > 1.0) {
-        None => USUAL_REFRESH,
-        // One below a multiple of 5 or 6 has been rounded down, except 24, 84 and 144, which are real rates.
-        Some(hertz) if [6.0, 5.0].iter().any(|round| (hertz + 1.0) % round == 0.0) && hertz % 12.0 != 0.0 => {
-            (hertz + 1.0) / 1.001
-        }
-        Some(hertz) => hertz,
-    }
+    let Some(hertz) = reported.filter(|&hertz| hertz > 1.0) else { return USUAL_REFRESH };
+    // A rate that is one below a multiple of 5 or 6 was rounded down, except 24, 84 and 144, which are real.
+    let nominal = hertz + 1.0;
+    let was_rounded_down = (nominal % 6.0 == 0.0 || nominal % 5.0 == 0.0) && hertz % 12.0 != 0.0;
+    if was_rounded_down { nominal / 1.001 } else { hertz }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// How many of 1000 frames stay on a display of `refresh` for more or less than their share.
+    /// How many of 1000 frames stay on a display of `refresh` hertz for too many or too few refreshes.
     fn uneven_frames(pace: Pace, refresh: f64) -> usize {
         // The limiter lets a frame go, and the display shows it at the next free refresh.
-        let (mut released, mut shown_at) = (0.3 / refresh, Vec::<f64>::new());
+        let mut released = 0.3 / refresh;
+        let mut shown_at = Vec::<f64>::new();
         for _ in 0..1000 {
             released += 1.0 / pace.limit();
-            shown_at.push((released * refresh).ceil().max(shown_at.last().map_or(0.0, |last| last + 1.0)));
+            let next_free = shown_at.last().map_or(0.0, |last| last + 1.0);
+            shown_at.push((released * refresh).ceil().max(next_free));
         }
         shown_at.windows(2).filter(|pair| pair[1] - pair[0] != (refresh / pace.fps).round()).count()
     }

@@ -17,8 +17,10 @@ pub use super::{
 };
 use crate::settings::Settings;
 
-/// A longer frame counts as a stall, which the rain does not catch up.
+/// A frame that takes longer than this is a stall. The rain does not make up for the extra time.
 const STALL_SECONDS: f64 = 0.25;
+/// Just after a rest, one frame moves the rain by at most this many frame times.
+const WAKING_STEP_FRAMES: f64 = 1.5;
 
 /// The app must also have `bevy_framepace`'s own plugin.
 pub(super) fn plugin(app: &mut App) {
@@ -28,11 +30,11 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (set_pace, limit_time_step).chain().in_set(SurfaceSystems::Pace));
 }
 
-/// While its entity lives, a lower `fps` setting is raised to this.
+/// While an entity has this component, an `fps` setting below this rate is raised to it.
 #[derive(Component)]
 pub struct LeastFps(pub f32);
 
-/// On a window that cannot tear, and where waiting for vsync could take for ever.
+/// Marks a window that must not wait for vsync, since the wait could last for ever. Its display cannot tear.
 #[derive(Component)]
 pub(super) struct NeverWaits;
 
@@ -48,8 +50,12 @@ fn set_pace(
 ) {
     // All surfaces draw in step, so the slowest sets the rate.
     let refresh = surfaces.iter().filter_map(|surface| surface.refresh).reduce(f64::min);
-    let fps =
-        (settings.fps > 0.0).then(|| floors.iter().fold(settings.fps, |fps, least| fps.max(least.0)).into());
+    let fps = if settings.fps > 0.0 {
+        let raised = floors.iter().fold(settings.fps, |fps, least| fps.max(least.0));
+        Some(f64::from(raised))
+    } else {
+        None
+    };
     if pace.set_if_neq(Pace::new(refresh, fps, *usual, governor.step())) || pace.is_added() {
         framepace.limiter = Limiter::from_framerate(pace.limit());
     }
@@ -59,20 +65,18 @@ fn set_pace(
     }
 }
 
-/// Bevy reads the time as a frame ends, so a rest arrives as the second frame after it, and must not move the rain.
+/// Keeps rests and stalls from moving the rain. Bevy reads the time as a frame ends (`send_time` in
+/// bevy_render's `lib.rs`), so the length of a rest only arrives in the second frame after that rest.
 fn limit_time_step(
     mut time: ResMut<Time<Virtual>>,
     pace: Res<Pace>,
     rest: Res<Rest>,
     mut waking: Local<WindDown>,
 ) {
-    waking.tick(rest.0.is_some());
-    let frame = 1.5 / pace.fps;
-    time.set_max_delta(Duration::from_secs_f64(if waking.is_running() {
-        frame
-    } else {
-        frame.max(STALL_SECONDS)
-    }));
+    waking.tick(rest.is_resting());
+    let waking_step = WAKING_STEP_FRAMES / pace.fps;
+    let longest_step = if waking.is_running() { waking_step } else { waking_step.max(STALL_SECONDS) };
+    time.set_max_delta(Duration::from_secs_f64(longest_step));
 }
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ use std::{
 
 use bevy::prelude::*;
 
+use super::rest::Rest;
+
 #[derive(Resource, Clone)]
 pub struct Waker(Arc<dyn Fn() + Send + Sync>);
 
@@ -20,18 +22,23 @@ impl Waker {
     }
 }
 
-/// For a backend with a loop of its own.
+/// A sleep that the [`Waker`] can end, for a backend with a loop of its own.
 pub(super) struct Sleeper(mpsc::Receiver<()>);
 
 impl Sleeper {
+    /// Also gives `app` the matching [`Waker`].
     pub fn new(app: &mut App) -> Self {
         let (sender, receiver) = mpsc::sync_channel(1);
-        app.insert_resource(Waker::new(move || _ = sender.try_send(())));
+        app.insert_resource(Waker::new(move || {
+            // If the channel is full, a wake-up is waiting already.
+            sender.try_send(()).ok();
+        }));
         Self(receiver)
     }
 
-    /// Returns whether it was woken early.
-    pub fn sleep(&self, longest: Duration) -> bool {
-        self.0.recv_timeout(longest).is_ok()
+    /// Sleeps for up to `longest` if the app is resting. Returns whether a frame is due, either because the
+    /// app is not resting or because the sleep was ended early.
+    pub fn sleep_if_resting(&self, world: &World, longest: Duration) -> bool {
+        !world.resource::<Rest>().is_resting() || self.0.recv_timeout(longest).is_ok()
     }
 }

@@ -1,4 +1,4 @@
-//! The backend for the desktop's background. winit has no such windows, so this is a loop of our own.
+//! The backend for the desktop's background. winit has no such windows, so this backend runs its own loop.
 
 use std::{
     sync::Arc,
@@ -15,7 +15,6 @@ use super::{
     Surface,
     order::primary_first,
     pacing::{NeverWaits, UsualFps},
-    rest::Rest,
     waker::Sleeper,
 };
 use crate::{
@@ -26,37 +25,28 @@ use crate::{
     settings::{Settings, choices::Monitors},
 };
 
+/// The wallpaper's frame rate when the `fps` setting gives none.
 pub const FPS: u32 = 30;
-/// How often to look at the monitors, and at what covers them.
+/// How often to check the monitors, and what covers them.
 const WATCH_INTERVAL: Duration = Duration::from_millis(500);
-/// While resting, the desktop's shell may be waiting for us to take a message.
+/// The longest sleep while resting. It is short, since the shell may be waiting for us to take a message.
 const EVENT_INTERVAL: Duration = Duration::from_millis(100);
 
+/// Makes `app` draw on the desktop's background.
 pub fn embed(app: &mut App, backdrop: Box<dyn Backdrop>) {
     let sleeper = Sleeper::new(app);
     app.insert_resource(UsualFps(FPS.into())).set_runner(move |mut app| {
         app.finish();
         app.cleanup();
         let mut wallpaper = Wallpaper {
-            shown: Vec::new(),
+            open: Vec::new(),
             closed: Vec::new(),
-            watched: None,
+            last_watched: None,
             has_complained: false,
             backdrop,
         };
-        let mut is_due = true;
-        while app.should_exit().is_none()
-            && let Ok(is_lost) = wallpaper.backdrop.handle_events().inspect_err(report_loss)
-        {
-            if is_lost {
-                app.world_mut().write_message(RequestRedraw);
-            }
-            if wallpaper.follow_desktop(app.world_mut()) || is_due || is_lost {
-                wallpaper.draw(&mut app);
-            }
-            is_due = app.world().resource::<Rest>().0.is_none() || sleeper.sleep(EVENT_INTERVAL);
-        }
-        // The GPU's surfaces go before their windows do.
+        wallpaper.run(&mut app, &sleeper);
+        // `wallpaper` keeps the closed panes, so that the GPU's surfaces are dropped before their windows.
         wallpaper.close_where(app.world_mut(), |_| true);
         if app.should_exit().is_some() {
             drop(app);
@@ -68,20 +58,18 @@ pub fn embed(app: &mut App, backdrop: Box<dyn Backdrop>) {
     });
 }
 
-fn report_loss(error: &anyhow::Error) {
-    complain(format_args!("the display has gone: {error:#}"));
-}
-
 struct Wallpaper {
-    shown: Vec<Shown>,
-    /// Kept through the next frame, in which Bevy lets go of their surfaces.
-    closed: Vec<Shown>,
-    watched: Option<Instant>,
+    open: Vec<WallpaperWindow>,
+    /// Closed windows are kept through the next frame, in which Bevy drops their GPU surfaces.
+    closed: Vec<WallpaperWindow>,
+    last_watched: Option<Instant>,
+    /// Whether a failure to open a window has been reported. Only the first failure is.
     has_complained: bool,
     backdrop: Box<dyn Backdrop>,
 }
 
-struct Shown {
+/// The wallpaper on one monitor: the system's window, and the entity that stands for it in Bevy.
+struct WallpaperWindow {
     monitor: Monitor,
     pane: Arc<dyn Pane>,
     state: PaneState,
@@ -89,17 +77,42 @@ struct Shown {
 }
 
 impl Wallpaper {
-    /// Returns whether anything has changed.
+    /// Draws and rests until the app exits or the display has gone.
+    fn run(&mut self, app: &mut App, sleeper: &Sleeper) {
+        let mut is_frame_due = true;
+        while app.should_exit().is_none() {
+            let is_picture_lost = match self.backdrop.handle_events() {
+                Ok(is_picture_lost) => is_picture_lost,
+                Err(error) => {
+                    complain(format_args!("the display has gone: {error:#}"));
+                    return;
+                }
+            };
+            if is_picture_lost {
+                app.world_mut().write_message(RequestRedraw);
+            }
+            let has_changed = self.follow_desktop(app.world_mut());
+            if has_changed || is_frame_due || is_picture_lost {
+                self.draw(app);
+            }
+            is_frame_due = sleeper.sleep_if_resting(app.world(), EVENT_INTERVAL);
+        }
+    }
+
+    /// Brings the windows and their [`Surface`]s up to date. Returns whether anything has changed.
     fn follow_desktop(&mut self, world: &mut World) -> bool {
-        if self.watched.is_none_or(|last| last.elapsed() >= WATCH_INTERVAL) {
-            self.watched = Some(Instant::now());
-            self.shown.iter_mut().for_each(|shown| shown.state = shown.pane.state());
+        if self.last_watched.is_none_or(|last| last.elapsed() >= WATCH_INTERVAL) {
+            self.last_watched = Some(Instant::now());
+            for window in &mut self.open {
+                window.state = window.pane.state();
+            }
             self.arrange(world);
         }
         let mut has_changed = !self.closed.is_empty();
-        for Shown { monitor: Monitor { area, refresh, is_primary, .. }, pane, state, entity } in &self.shown {
+        for WallpaperWindow { monitor, pane, state, entity } in &self.open {
+            let Monitor { area, refresh, is_primary, .. } = *monitor;
             let is_visible = *state == PaneState::Seen && pane.is_ready();
-            let surface = Surface { area: *area, refresh: *refresh, is_primary: *is_primary, is_visible };
+            let surface = Surface { area, refresh, is_primary, is_visible };
             if world.get(*entity) != Some(&surface) {
                 world.entity_mut(*entity).insert(surface);
                 has_changed = true;
@@ -108,30 +121,36 @@ impl Wallpaper {
         has_changed
     }
 
+    /// Keeps one window on each monitor that should have one.
     fn arrange(&mut self, world: &mut World) {
         let mut wanted =
             primary_first(self.backdrop.monitors(), |monitor| (monitor.area, monitor.is_primary));
-        wanted.iter_mut().take(1).for_each(|first| first.is_primary = true);
+        // Wayland names no primary monitor.
+        if let Some(first) = wanted.first_mut() {
+            first.is_primary = true;
+        }
         if world.resource::<Settings>().monitors == Monitors::Primary {
             wanted.truncate(1);
         }
-        let is_same = |a: &Monitor, b: &Monitor| (a.id, a.area) == (b.id, b.area);
-        self.close_where(world, |shown| {
-            shown.state == PaneState::Stale || !wanted.iter().any(|monitor| is_same(monitor, &shown.monitor))
+        let is_same = |a: &Monitor, b: &Monitor| a.id == b.id && a.area == b.area;
+        self.close_where(world, |window| {
+            window.state == PaneState::Stale
+                || !wanted.iter().any(|monitor| is_same(monitor, &window.monitor))
         });
         for monitor in wanted {
-            if let Some(shown) = self.shown.iter_mut().find(|shown| is_same(&shown.monitor, &monitor)) {
-                shown.monitor = monitor;
-            } else if let Err(error) = self.open(monitor, world)
-                && !std::mem::replace(&mut self.has_complained, true)
+            if let Some(window) = self.open.iter_mut().find(|window| is_same(&window.monitor, &monitor)) {
+                window.monitor = monitor;
+            } else if let Err(error) = self.open_window(monitor, world)
+                && !self.has_complained
             {
-                // The shell may be restarting, so the next look tries again.
+                self.has_complained = true;
+                // The shell may be restarting, so the next call tries again.
                 complain(format_args!("waiting for a place for the wallpaper: {error:#}"));
             }
         }
     }
 
-    fn open(&mut self, monitor: Monitor, world: &mut World) -> Result<()> {
+    fn open_window(&mut self, monitor: Monitor, world: &mut World) -> Result<()> {
         let pane = self.backdrop.open_pane(&monitor)?;
         let mut window = Window::default();
         window.resolution.set_physical_resolution(monitor.area.width() as u32, monitor.area.height() as u32);
@@ -139,23 +158,27 @@ impl Wallpaper {
         if self.backdrop.never_tears() {
             entity.insert(NeverWaits);
         }
-        self.shown.push(Shown { monitor, pane, state: PaneState::Seen, entity: entity.id() });
+        self.open.push(WallpaperWindow { monitor, pane, state: PaneState::Seen, entity: entity.id() });
         Ok(())
     }
 
-    fn close_where(&mut self, world: &mut World, is_unwanted: impl Fn(&Shown) -> bool) {
-        for shown in self.shown.extract_if(.., |shown| is_unwanted(shown)) {
-            world.despawn(shown.entity);
-            self.closed.push(shown);
+    fn close_where(&mut self, world: &mut World, is_unwanted: impl Fn(&WallpaperWindow) -> bool) {
+        for window in self.open.extract_if(.., |window| is_unwanted(window)) {
+            world.despawn(window.entity);
+            self.closed.push(window);
         }
     }
 
     fn draw(&mut self, app: &mut App) {
         let ready: Vec<_> =
-            self.shown.iter().map(|shown| &shown.pane).filter(|pane| pane.is_ready()).collect();
-        ready.iter().for_each(|pane| pane.before_frame());
+            self.open.iter().map(|window| &window.pane).filter(|pane| pane.is_ready()).collect();
+        for pane in &ready {
+            pane.before_frame();
+        }
         app.update();
-        ready.iter().for_each(|pane| pane.after_frame());
+        for pane in &ready {
+            pane.after_frame();
+        }
         self.closed.clear();
     }
 }

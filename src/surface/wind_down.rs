@@ -3,7 +3,7 @@
 /// A change takes this many frames to pass through layout, pipelines, drawing and clean-up.
 const FRAMES: u8 = 4;
 
-/// At rest by default.
+/// Counts down the frames since the last use. The default value is not running.
 #[derive(Clone, Copy, Default)]
 pub struct WindDown {
     frames_left: u8,

@@ -1,4 +1,4 @@
-//! The texture that is drawn into in place of a window, and the way back from it.
+//! The texture that stands in for a window, and reading frames back from that texture.
 
 use std::{collections::VecDeque, sync::mpsc, time::Duration};
 
@@ -19,10 +19,13 @@ pub struct Canvas {
     device: RenderDevice,
     queue: RenderQueue,
     texture: Texture,
-    /// Copies on their way back from the GPU, oldest first, and buffers free for more.
+    /// Copies on their way back from the GPU, oldest first.
     in_flight: VecDeque<Readback>,
-    spare: (mpsc::Sender<Buffer>, mpsc::Receiver<Buffer>),
-    lost: mpsc::Receiver<String>,
+    /// Buffers that are free for another copy. Each [`Frame`] sends its buffer back once it has been read.
+    spare_buffers: mpsc::Receiver<Buffer>,
+    spare_sender: mpsc::Sender<Buffer>,
+    /// Receives the cause if the device is lost.
+    device_lost: mpsc::Receiver<String>,
 }
 
 struct Readback {
@@ -43,15 +46,19 @@ impl Canvas {
             usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
             view_formats: &[],
         });
-        let (sender, lost) = mpsc::channel();
-        device.wgpu_device().set_device_lost_callback(move |_, cause| _ = sender.send(cause));
+        let (lost_sender, device_lost) = mpsc::channel();
+        device.wgpu_device().set_device_lost_callback(move |_, cause| {
+            lost_sender.send(cause).ok();
+        });
+        let (spare_sender, spare_buffers) = mpsc::channel();
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
             texture,
             in_flight: default(),
-            spare: mpsc::channel(),
-            lost,
+            spare_buffers,
+            spare_sender,
+            device_lost,
         })
     }
 
@@ -59,10 +66,10 @@ impl Canvas {
         self.texture.create_view(&default())
     }
 
-    /// Starts copying the frame just drawn. [`Self::collect`] returns frames in this order.
+    /// Starts copying the frame just drawn. [`Self::collect`] returns the frames, oldest first.
     pub fn read_back(&mut self) {
         let row_bytes = self.padded_row_bytes() as u32;
-        let buffer = self.spare.1.try_recv().unwrap_or_else(|_| {
+        let buffer = self.spare_buffers.try_recv().unwrap_or_else(|_| {
             self.device.create_buffer(&BufferDescriptor {
                 label: Some("frame_readback"),
                 size: u64::from(row_bytes) * u64::from(self.texture.height()),
@@ -79,31 +86,39 @@ impl Canvas {
         );
         self.queue.submit([encoder.finish()]);
         let (sender, mapped) = mpsc::channel();
-        buffer.map_async(MapMode::Read, .., move |result| _ = sender.send(result));
+        buffer.map_async(MapMode::Read, .., move |result| {
+            sender.send(result).ok();
+        });
         self.in_flight.push_back(Readback { buffer, mapped });
     }
 
+    /// Waits for the oldest frame that [`Self::read_back`] has started to copy.
     pub fn collect(&mut self) -> Result<Frame> {
         let Readback { buffer, mapped } = self.in_flight.pop_front().context("no frame was read back")?;
         self.wait_for(&mapped)?.context("the GPU would not hand a frame back")?;
         let size = UVec2::new(self.texture.width(), self.texture.height());
-        Ok(Frame { buffer, size, spare: self.spare.0.clone() })
+        Ok(Frame { buffer, size, spare_sender: self.spare_sender.clone() })
     }
 
     pub(super) fn wait_for_gpu(&self) -> Result<()> {
         let (sender, done) = mpsc::channel();
-        self.queue.on_submitted_work_done(move || _ = sender.send(()));
+        self.queue.on_submitted_work_done(move || {
+            sender.send(()).ok();
+        });
         self.wait_for(&done)
     }
 
     pub(super) fn check_device(&self) -> Result<()> {
-        self.lost
-            .try_recv()
-            .map_or(Ok(()), |cause| Err(anyhow!("the GPU was reset ({cause}); a smaller --size may help")))
+        match self.device_lost.try_recv() {
+            Ok(cause) => Err(anyhow!("the GPU was reset ({cause}); a smaller --size may help")),
+            Err(_) => Ok(()),
+        }
     }
 
-    /// `Device::poll` panics if the driver resets meanwhile (`handle_error_fatal` in wgpu). Submitting nothing
-    /// polls too, and does not.
+    /// Polls the device by submitting no work. `Device::poll` would panic if the driver reset meanwhile:
+    /// see `poll` in wgpu's `backend/wgpu_core.rs`, which calls `handle_error_fatal`.
+    ///
+    /// Tested by `a_reset_during_an_export_is_reported_and_leaves_nothing`.
     fn wait_for<T>(&self, answer: &mpsc::Receiver<T>) -> Result<T> {
         loop {
             self.queue.submit([]);
@@ -121,16 +136,17 @@ impl Canvas {
 
 fn check_size(device: &RenderDevice, size: UVec2) -> Result<()> {
     let limits = device.limits();
-    // A frame comes back in one buffer, at four bytes a pixel. It may take half of the limit.
+    // A frame comes back in one buffer, at four bytes a pixel. That buffer may be half of the largest allowed.
     let fitting = shrink_to_fit(size, limits.max_texture_dimension_2d, limits.max_buffer_size / 8);
+    // The suggested size is even, as video needs.
     let UVec2 { x, y } = (fitting / 2 * 2).max(UVec2::splat(2));
     ensure!(fitting == size, "{}x{} is beyond this GPU's limit; --size {x}x{y} would do", size.x, size.y);
     Ok(())
 }
 
-/// `size` itself, or the largest of its shape that is within the limits.
-pub fn shrink_to_fit(size: UVec2, most_side: u32, most_pixels: u64) -> UVec2 {
-    let by_side = f64::from(most_side) / f64::from(size.max_element());
-    let by_area = (most_pixels as f64 / size.as_dvec2().element_product()).sqrt();
-    (size.as_dvec2() * by_side.min(by_area).min(1.0)).as_uvec2()
+/// Returns `size` if it is within both limits, or else the largest size of the same shape that is.
+pub fn shrink_to_fit(size: UVec2, max_side: u32, max_pixels: u64) -> UVec2 {
+    let scale_for_side = f64::from(max_side) / f64::from(size.max_element());
+    let scale_for_area = (max_pixels as f64 / size.as_dvec2().element_product()).sqrt();
+    (size.as_dvec2() * scale_for_side.min(scale_for_area).min(1.0)).as_uvec2()
 }

@@ -1,4 +1,4 @@
-//! The backend with no display, stepped by hand: for exports, the benchmark and tests.
+//! The backend with no display, for exports, the benchmark and tests. Its caller asks for each frame.
 
 mod canvas;
 mod frame;
@@ -26,12 +26,13 @@ use canvas::Canvas;
 pub use canvas::shrink_to_fit;
 pub use frame::Frame;
 
-/// The frame rate when `fps` would follow a display.
+/// The frame rate when the `fps` setting gives none, since there is no display to follow.
 pub const USUAL_FPS: u32 = 60;
 const TARGET: ManualTextureViewHandle = ManualTextureViewHandle(0);
-const MOST_WARM_UP_FRAMES: usize = 200;
-/// Particles cannot be computed for a given moment, so they are run up to it in this many steps.
-const PARTICLE_RUN_UP: (u32, Duration) = (50, Duration::from_millis(50));
+const MAX_WARM_UP_FRAMES: usize = 200;
+/// Particles cannot be computed for a given moment, so they are simulated for this many steps before it.
+const RUN_UP_STEPS: u32 = 50;
+const RUN_UP_STEP: Duration = Duration::from_millis(50);
 
 pub struct Offscreen {
     pub app: App,
@@ -58,7 +59,7 @@ impl Offscreen {
 
         world.insert_resource(WarmingUp);
         let mut offscreen = Self { app, canvas };
-        for _ in 0..MOST_WARM_UP_FRAMES {
+        for _ in 0..MAX_WARM_UP_FRAMES {
             offscreen.update(Duration::ZERO)?;
             if offscreen.app.world().resource::<Progress>().complete_frames() > 0 {
                 offscreen.app.world_mut().remove_resource::<WarmingUp>();
@@ -68,12 +69,13 @@ impl Offscreen {
         Err(anyhow!("the GPU could not compile the shaders; run with RUST_LOG=warn to see why"))
     }
 
-    /// The rain carries on, as it does in a window that is resized.
+    /// Changes the size of the frames. The rain carries on, as it does in a window that is resized.
     pub fn resize(&mut self, size: UVec2) -> Result<()> {
         let world = self.app.world_mut();
         self.canvas = new_target(world, size)?;
         *world.query::<&mut Surface>().single_mut(world)? = Surface::new(size);
-        // A changed projection makes Bevy measure the target again.
+        // A changed projection makes Bevy measure the target again: see `camera_system` in bevy_render's
+        // `camera.rs`.
         for mut projection in world.query::<&mut Projection>().iter_mut(world) {
             projection.set_changed();
         }
@@ -85,9 +87,8 @@ impl Offscreen {
         if !self.app.world().resource::<Settings>().particles {
             return Ok(());
         }
-        let (steps, step) = PARTICLE_RUN_UP;
-        for before in (1..=steps).rev() {
-            self.draw_after(time.saturating_sub(step * before), step)?;
+        for steps_left in (1..=RUN_UP_STEPS).rev() {
+            self.draw_after(time.saturating_sub(RUN_UP_STEP * steps_left), RUN_UP_STEP)?;
             self.canvas.wait_for_gpu()?;
         }
         Ok(())
@@ -99,6 +100,7 @@ impl Offscreen {
         self.draw_after(time, since_last)
     }
 
+    /// Draws the rain at `time`. Bevy's own clock, which moves the particles, advances by `delta`.
     fn draw_after(&mut self, time: Duration, delta: Duration) -> Result<()> {
         self.app.world_mut().resource_mut::<RainClock>().jump_to = Some(time);
         self.update(delta)

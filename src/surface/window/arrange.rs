@@ -1,4 +1,4 @@
-//! Keeps one window on each monitor that should have one, or a single free window.
+//! Keeps one window on each monitor that should have one, or a single free (not full-screen) window.
 
 use bevy::{
     prelude::*,
@@ -23,13 +23,13 @@ pub(super) fn plugin(app: &mut App) {
 /// Which windows there should be.
 #[derive(Resource, Clone, Copy, Serialize, Deserialize)]
 pub struct WindowPlan {
-    /// One free window, in place of full screen.
+    /// Whether to have one free window in place of full screen.
     pub is_windowed: bool,
     /// The free window's first size, in physical pixels, if not the default.
     first_size: Option<UVec2>,
-    /// The default size grows with the monitor's scaling, so that a panel in the window can be read.
+    /// Whether the default size grows with the monitor's scaling, so that a panel in the window can be read.
     pub follows_scaling: bool,
-    /// Where the free window last was.
+    /// Where the free window last was, in physical pixels.
     remembered: Option<IRect>,
 }
 
@@ -38,18 +38,21 @@ impl WindowPlan {
         Self { is_windowed, first_size, follows_scaling: false, remembered: None }
     }
 
-    /// A plan that would put another process's windows where this one's are.
+    /// A plan that would put another process's windows where this process has its own.
     pub fn capture(world: &mut World) -> Option<Self> {
         let plan = *world.get_resource::<Self>()?;
         let mut settled =
             world.query_filtered::<(&Window, &WindowPlace), (Without<Returning>, Without<Unrevealed>)>();
-        let free = settled.iter(world).find(|(_, placement)| **placement == WindowPlace::Free);
+        let free = settled.iter(world).find(|(_, place)| **place == WindowPlace::Free);
         let area = free.map(|(window, _)| current_area(window)).filter(|area| !area.is_empty());
         Some(Self { remembered: area.or(plan.remembered), ..plan })
     }
 }
 
-/// A window on its way out of full screen, which cannot be moved until it has left.
+/// Marks a window that is leaving full screen, and holds the area to move it to in the next frame. A window
+/// cannot be moved until it has left, and `changed_windows` in bevy_winit's `system.rs` does not wait for that.
+///
+/// Tested by `the_window_drags_resizes_minimises_and_remembers_its_place`.
 #[derive(Component)]
 pub(super) struct Returning(IRect);
 
@@ -63,57 +66,71 @@ pub(super) fn arrange_windows(
 ) {
     let layout = MonitorLayout::new(monitors);
     let WindowPlan { is_windowed, first_size, follows_scaling, remembered } = &mut *plan;
-    let mut wanted: Vec<WindowPlace> = match (&takes_over, *is_windowed, settings.monitors) {
-        (None, true, _) => vec![WindowPlace::Free],
-        (None, _, Monitors::Primary) => layout.coverings().take(1).collect(),
+    let is_takeover = takes_over.is_some();
+    let mut wanted: Vec<WindowPlace> = match (is_takeover, *is_windowed, settings.monitors) {
+        (false, true, _) => vec![WindowPlace::Free],
+        (false, false, Monitors::Primary) => layout.coverings().take(1).collect(),
         _ => layout.coverings().collect(),
     };
-    let first = wanted.first().copied();
-    let primary = layout.coverings().next().and_then(|place| monitors.get(place.monitor()?).ok());
-    let scale =
-        primary.filter(|_| *follows_scaling).map_or(1.0, |(_, monitor, _)| monitor.scale_factor as f32);
+    let primary_place = wanted.first().copied();
+    let scale = if *follows_scaling
+        && let Some(entity) = layout.primary()
+        && let Ok((_, monitor, _)) = monitors.get(entity)
+    {
+        monitor.scale_factor as f32
+    } else {
+        1.0
+    };
     let free_area = |remembered| layout.free_area(remembered, *first_size, scale);
 
-    for (entity, mut window, mut placement, is_primary, returning) in &mut windows {
-        // The primary window changes mode in place, and so keeps its rain.
-        let is_switch = |first: &WindowPlace| {
-            is_primary && (*first == WindowPlace::Free) != (*placement == WindowPlace::Free)
+    // Each existing window takes its place out of `wanted`, or is closed.
+    for (entity, mut window, mut current_place, is_primary, returning) in &mut windows {
+        // The primary window enters or leaves full screen without being replaced, and so keeps its rain.
+        let switch_to = match primary_place {
+            Some(place) if is_primary && place.is_free() != current_place.is_free() => Some(place),
+            _ => None,
         };
-        let switch_to = first.filter(is_switch);
-        let monitor = switch_to.unwrap_or(*placement).monitor();
+        let monitor = switch_to.unwrap_or(*current_place).monitor();
         let Some(index) = wanted.iter().position(|place| place.monitor() == monitor) else {
             commands.entity(entity).despawn();
             continue;
         };
         let place = wanted.remove(index);
         if switch_to.is_some() {
-            match place {
-                WindowPlace::Free => _ = commands.entity(entity).insert(Returning(free_area(*remembered))),
-                _ => *remembered = Some(returning.map_or(current_area(&window), |returning| returning.0)),
+            if place.is_free() {
+                commands.entity(entity).insert(Returning(free_area(*remembered)));
+            } else if let Some(Returning(area)) = returning {
+                *remembered = Some(*area);
+            } else {
+                *remembered = Some(current_area(&window));
             }
             window.mode = place.window_mode();
         } else if let Some(Returning(area)) = returning {
-            if place == WindowPlace::Free {
+            if place.is_free() {
                 move_to(&mut window, *area);
             }
             commands.entity(entity).remove::<Returning>();
         }
-        placement.set_if_neq(place);
-        match (is_primary, Some(place) == first) {
-            (false, true) => _ = commands.entity(entity).insert(PrimaryWindow),
-            (true, false) => _ = commands.entity(entity).remove::<PrimaryWindow>(),
-            _ => {}
+        current_place.set_if_neq(place);
+
+        let should_be_primary = Some(place) == primary_place;
+        if should_be_primary && !is_primary {
+            commands.entity(entity).insert(PrimaryWindow);
+        } else if is_primary && !should_be_primary {
+            commands.entity(entity).remove::<PrimaryWindow>();
         }
     }
 
+    // The places that are left need new windows.
     for place in wanted {
         let area = match place {
             WindowPlace::Free => free_area(*remembered),
             WindowPlace::Covering { area, .. } => area,
         };
+        let has_cursor = !is_takeover;
         commands
-            .spawn(new_window(place, area, takes_over.is_none()))
-            .insert_if(PrimaryWindow, || Some(place) == first);
+            .spawn(new_window(place, area, has_cursor))
+            .insert_if(PrimaryWindow, || Some(place) == primary_place);
     }
 }
 
@@ -122,7 +139,8 @@ fn new_window(place: WindowPlace, area: IRect, has_cursor: bool) -> impl Bundle 
         title: "Matrix Rain".into(),
         name: Some("matrix-rain".into()),
         decorations: false,
-        // Full screen comes with the reveal: asked for now, it would make X11 forget the place and size.
+        // `reveal_windows` asks for full screen later. Asking now would lose the position and size on X11:
+        // `create_window` in bevy_winit's `winit_windows.rs` passes them on only for `WindowMode::Windowed`.
         visible: false,
         resize_constraints: WindowResizeConstraints { min_width: 1.0, min_height: 1.0, ..default() },
         ..default()

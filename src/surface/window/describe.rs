@@ -1,4 +1,4 @@
-//! Keeps each window's [`Surface`] true.
+//! Keeps each window's [`Surface`] up to date.
 
 use std::time::{Duration, Instant};
 
@@ -15,61 +15,81 @@ use crate::{
     surface::{Surface, SurfaceSystems},
 };
 
-const MINIMISED_POLL: Duration = Duration::from_millis(250);
+/// How often to ask whether a window is minimised or the display is off, when no event prompts it.
+const VISIBILITY_POLL: Duration = Duration::from_millis(250);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (describe_windows, notice_hiding).in_set(SurfaceSystems::Describe));
 }
 
+/// A monitor's refresh rate. Asking for the exact rate is slow, so it is kept until the reported rate changes.
+struct CachedRefresh {
+    reported_millihertz: Option<u32>,
+    hertz: Option<f64>,
+}
+
+impl CachedRefresh {
+    fn new(monitor: &Monitor) -> Self {
+        let reported_millihertz = monitor.refresh_rate_millihertz;
+        let reported = reported_millihertz.map(|millihertz| f64::from(millihertz) / 1000.0);
+        let exact = monitor.name.as_deref().and_then(platform::exact_refresh);
+        Self { reported_millihertz, hertz: exact.or(reported) }
+    }
+}
+
 fn describe_windows(
     mut windows: Query<(&mut Surface, &Window, &WindowPlace, Has<PrimaryWindow>)>,
     monitors: Query<(Entity, &Monitor)>,
-    // Asking for an exact rate is slow, so it is kept until the reported one changes.
-    mut rates: Local<EntityHashMap<(Option<u32>, Option<f64>)>>,
+    mut rates: Local<EntityHashMap<CachedRefresh>>,
 ) {
-    rates.retain(|&entity, (reported, _)| {
-        monitors.get(entity).is_ok_and(|(_, monitor)| monitor.refresh_rate_millihertz == *reported)
+    rates.retain(|&entity, cached| {
+        monitors
+            .get(entity)
+            .is_ok_and(|(_, monitor)| monitor.refresh_rate_millihertz == cached.reported_millihertz)
     });
-    for (mut surface, window, placement, is_primary) in &mut windows {
-        let corner = match placement {
+    for (mut surface, window, place, is_primary) in &mut windows {
+        let corner = match place {
             WindowPlace::Covering { area, .. } => area.min,
             WindowPlace::Free => IVec2::ZERO,
         };
-        let shows_it = |&(entity, monitor): &(Entity, &Monitor)| match placement.monitor() {
+        let shows_window = |&(entity, monitor): &(Entity, &Monitor)| match place.monitor() {
             Some(covered) => covered == entity,
             None => area_of(monitor).contains(current_area(window).center()),
         };
-        let refresh = monitors.iter().find(shows_it).and_then(|(entity, monitor)| {
-            rates.entry(entity).or_insert_with(|| (monitor.refresh_rate_millihertz, refresh_of(monitor))).1
-        });
+        let refresh = match monitors.iter().find(shows_window) {
+            Some((entity, monitor)) => {
+                rates.entry(entity).or_insert_with(|| CachedRefresh::new(monitor)).hertz
+            }
+            None => None,
+        };
         let area = IRect::from_corners(corner, corner + window.physical_size().as_ivec2());
         surface.set_if_neq(Surface { area, refresh, is_primary, ..*surface });
     }
 }
 
-fn refresh_of(monitor: &Monitor) -> Option<f64> {
-    let exact = monitor.name.as_deref().and_then(platform::exact_refresh);
-    exact.or(monitor.refresh_rate_millihertz.map(|millihertz| f64::from(millihertz) / 1000.0))
-}
-
-/// Nothing reports minimising or a dark display on every platform, so this asks.
+/// Polls for minimised windows and a display that is off, since no event reports them on every platform.
+/// `WindowEvent::Occluded` in winit's `event.rs` is unsupported on Windows and Wayland.
 fn notice_hiding(
     mut surfaces: Query<(Entity, &mut Surface)>,
     mut events: MessageReader<WindowEvent>,
     mut last_asked: Local<Option<Instant>>,
     _main_thread: NonSendMarker,
 ) {
-    let is_news =
-        |event: &&WindowEvent| !matches!(event, WindowEvent::CursorMoved(_) | WindowEvent::MouseMotion(_));
-    if events.read().filter(is_news).count() == 0
-        && last_asked.is_some_and(|asked| asked.elapsed() < MINIMISED_POLL)
-    {
+    let is_pointer_motion =
+        |event: &WindowEvent| matches!(event, WindowEvent::CursorMoved(_) | WindowEvent::MouseMotion(_));
+    // Counting reads every message, so that none is left for the next frame.
+    let event_count = events.read().filter(|event| !is_pointer_motion(event)).count();
+    if event_count == 0 && last_asked.is_some_and(|asked| asked.elapsed() < VISIBILITY_POLL) {
         return;
     }
     *last_asked = Some(Instant::now());
-    let is_lit = !platform::is_display_off();
+    let is_display_on = !platform::is_display_off();
     for (entity, mut surface) in &mut surfaces {
-        surface.is_visible = is_lit
-            && WINIT_WINDOWS.with_borrow(|windows| windows.get_window(entity)?.is_minimized()) != Some(true);
+        surface.is_visible = is_display_on && !is_minimised(entity);
     }
+}
+
+/// False where the system does not say.
+fn is_minimised(window: Entity) -> bool {
+    WINIT_WINDOWS.with_borrow(|natives| natives.get_window(window)?.is_minimized()) == Some(true)
 }

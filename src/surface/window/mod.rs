@@ -26,11 +26,11 @@ use crate::platform;
 
 pub struct WindowBackend {
     pub plan: WindowPlan,
-    /// Covers every monitor whatever the settings say, on top and with no cursor, as a screensaver does.
+    /// Whether to cover every monitor whatever the settings say, on top and with no cursor, as a screensaver does.
     pub takes_over: bool,
 }
 
-/// Present when [`WindowBackend::takes_over`].
+/// Present when [`WindowBackend::takes_over`] is set.
 #[derive(Resource)]
 struct TakesOver;
 
@@ -42,7 +42,10 @@ impl Plugin for WindowBackend {
             .add_plugins((arrange::plugin, reveal::plugin, describe::plugin))
             .add_systems(Last, follow_rest.after(choose_rest).run_if(resource_changed::<Rest>));
         let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
-        app.insert_resource(Waker::new(move || _ = event_loop.send_event(WinitUserEvent::WakeUp)));
+        app.insert_resource(Waker::new(move || {
+            // Sending fails only once the event loop has ended.
+            event_loop.send_event(WinitUserEvent::WakeUp).ok();
+        }));
         platform::watch_monitors(&app.world().resource::<DisplayHandleWrapper>().0);
         if self.takes_over {
             app.insert_resource(TakesOver).add_plugins(foreground::plugin);
@@ -51,6 +54,9 @@ impl Plugin for WindowBackend {
 }
 
 fn follow_rest(rest: Res<Rest>, mut winit: ResMut<WinitSettings>) {
-    let mode = rest.0.map_or(UpdateMode::Continuous, UpdateMode::reactive_low_power);
+    let mode = match rest.0 {
+        Some(longest_sleep) => UpdateMode::reactive_low_power(longest_sleep),
+        None => UpdateMode::Continuous,
+    };
     *winit = WinitSettings { focused_mode: mode, unfocused_mode: mode };
 }

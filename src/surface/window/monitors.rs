@@ -7,17 +7,24 @@ use bevy::{
 
 use crate::surface::order::primary_first;
 
+/// The free window's default size, in physical pixels before any scaling.
 const DEFAULT_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
 /// Where a window belongs.
 #[derive(Component, Clone, Copy, PartialEq)]
 pub enum WindowPlace {
+    /// An ordinary window, which the user can move and resize.
     Free,
+    /// Full screen on one monitor.
     Covering { monitor: Entity, area: IRect },
 }
 
 impl WindowPlace {
-    /// A monitor stays the same one when it moves or changes size.
+    pub fn is_free(self) -> bool {
+        self == Self::Free
+    }
+
+    /// The covered monitor. Its entity stays the same when the monitor moves or changes size.
     pub fn monitor(self) -> Option<Entity> {
         match self {
             Self::Free => None,
@@ -26,39 +33,60 @@ impl WindowPlace {
     }
 
     pub fn window_mode(self) -> WindowMode {
-        self.monitor().map_or(WindowMode::Windowed, |monitor| {
-            WindowMode::BorderlessFullscreen(MonitorSelection::Entity(monitor))
-        })
+        match self {
+            Self::Free => WindowMode::Windowed,
+            Self::Covering { monitor, .. } => {
+                WindowMode::BorderlessFullscreen(MonitorSelection::Entity(monitor))
+            }
+        }
     }
 }
 
-/// The primary monitor comes first.
-pub struct MonitorLayout(Vec<(Entity, IRect)>);
+/// The monitors, with the primary first.
+pub struct MonitorLayout(Vec<MonitorArea>);
+
+struct MonitorArea {
+    entity: Entity,
+    area: IRect,
+    is_primary: bool,
+}
 
 impl MonitorLayout {
-    /// From each monitor, and whether it is the primary.
+    /// Takes each monitor's entity, its description, and whether it is the primary.
     pub fn new<'a>(monitors: impl IntoIterator<Item = (Entity, &'a Monitor, bool)>) -> Self {
-        let screens =
-            monitors.into_iter().map(|(entity, monitor, primary)| (entity, area_of(monitor), primary));
-        let screens = primary_first(screens.collect(), |&(_, area, primary)| (area, primary));
-        Self(screens.into_iter().map(|(entity, area, _)| (entity, area)).collect())
+        let monitors: Vec<_> = monitors
+            .into_iter()
+            .map(|(entity, monitor, is_primary)| MonitorArea { entity, area: area_of(monitor), is_primary })
+            .collect();
+        Self(primary_first(monitors, |monitor| (monitor.area, monitor.is_primary)))
     }
 
+    pub fn primary(&self) -> Option<Entity> {
+        self.0.first().map(|monitor| monitor.entity)
+    }
+
+    /// A full-screen place for each monitor, with the primary's first.
     pub fn coverings(&self) -> impl Iterator<Item = WindowPlace> {
-        self.0.iter().map(|&(monitor, area)| WindowPlace::Covering { monitor, area })
+        self.0.iter().map(|monitor| WindowPlace::Covering { monitor: monitor.entity, area: monitor.area })
     }
 
-    /// Where the free window was, if a monitor is still there. Otherwise the primary's middle.
+    /// Where the free window goes: its remembered area if a monitor is still there, or else the middle of
+    /// the primary monitor.
     pub fn free_area(&self, remembered: Option<IRect>, first_size: Option<UVec2>, scale: f32) -> IRect {
-        let is_on_screen = |area: &IRect| self.0.iter().any(|(_, screen)| screen.contains(area.center()));
-        remembered.filter(is_on_screen).unwrap_or_else(|| {
-            let screen = self.0.first().map(|&(_, area)| area);
-            let usual = (DEFAULT_SIZE * scale).as_uvec2();
-            let fitting = screen.map_or(usual, |screen| usual.min(screen.size().as_uvec2()));
-            let size = remembered.map_or(first_size.unwrap_or(fitting).as_ivec2(), |area| area.size());
-            let corner = screen.map_or(IVec2::ZERO, |screen| screen.center() - size / 2);
-            IRect::from_corners(corner, corner + size)
-        })
+        if let Some(area) = remembered
+            && self.0.iter().any(|monitor| monitor.area.contains(area.center()))
+        {
+            return area;
+        }
+        let primary_area = self.0.first().map(|monitor| monitor.area);
+        let default_size = (DEFAULT_SIZE * scale).as_uvec2();
+        let fitting_size = primary_area.map_or(default_size, |area| default_size.min(area.size().as_uvec2()));
+        let size = match remembered {
+            Some(area) => area.size(),
+            None => first_size.unwrap_or(fitting_size).as_ivec2(),
+        };
+        let corner = primary_area.map_or(IVec2::ZERO, |area| area.center() - size / 2);
+        IRect::from_corners(corner, corner + size)
     }
 }
 

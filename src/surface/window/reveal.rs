@@ -14,15 +14,16 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, reveal_windows.after(arrange_windows).in_set(SurfaceSystems::Arrange));
 }
 
+/// Marks a window that has not been shown yet.
 #[derive(Component)]
 pub(super) struct Unrevealed {
     since: Instant,
-    size: UVec2,
+    physical_size: UVec2,
 }
 
 impl Unrevealed {
     pub fn new(physical_size: UVec2) -> Self {
-        Self { since: Instant::now(), size: physical_size }
+        Self { since: Instant::now(), physical_size }
     }
 }
 
@@ -33,10 +34,13 @@ fn reveal_windows(
 ) {
     for (entity, mut window, &place, unrevealed, handle) in &mut windows {
         if handle.is_added() {
-            // Bevy took the size as logical pixels when it made the window: see bevy_winit's `create_window`.
-            window.resolution.set_physical_resolution(unrevealed.size.x, unrevealed.size.y);
+            // Bevy took the size as logical pixels: see `create_window` in bevy_winit's `winit_windows.rs`.
+            // Tested by `the_settings_window_grows_with_the_monitors_scaling`.
+            let size = unrevealed.physical_size;
+            window.resolution.set_physical_resolution(size.x, size.y);
         } else if progress.complete_frames() > 0 || unrevealed.since.elapsed() > TIMEOUT {
-            (window.visible, window.mode) = (true, place.window_mode());
+            window.visible = true;
+            window.mode = place.window_mode();
             commands.entity(entity).remove::<Unrevealed>();
         }
     }

@@ -1,4 +1,5 @@
-//! Bevy despawns a window together with the monitor it is on (bevy#24867).
+//! Bevy despawns a window together with the monitor it is on (bevy#24867): `HasWindows` in
+//! bevy_window's `monitor.rs` is `linked_spawn`. Removing that relationship keeps the window alive.
 //!
 //! Tested by `a_window_outlives_its_monitor`.
 
