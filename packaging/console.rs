@@ -1,5 +1,7 @@
-//! `matrix-rain.com`, which cmd and PowerShell find before `matrix-rain.exe`. That is a GUI program, so that
-//! a double-click opens no console, and shells do not wait for one. They wait for this, and this for it.
+//! `matrix-rain.com`, a console program that runs `matrix-rain.exe` and waits for it to end.
+//!
+//! The `.exe` is a GUI program, so that a double-click opens no console, but shells do not wait for a GUI
+//! program. cmd and PowerShell find the `.com` first, and do wait for it.
 
 #[cfg(windows)]
 #[path = "../src/platform/windows/inheritance.rs"]
@@ -15,7 +17,7 @@ fn main() {
 }
 
 fn run() -> Result<i32, Box<dyn Error>> {
-    // The program shares our console, so it hears Ctrl+C too, and may first clear up.
+    // Ignores Ctrl+C. The `.exe` shares our console, so it gets Ctrl+C too, and may clean up before it ends.
     ctrlc::set_handler(|| {})?;
     #[cfg(windows)]
     inheritance::keep_standard_handles_private();
@@ -23,5 +25,6 @@ fn run() -> Result<i32, Box<dyn Error>> {
     if program == env::current_exe()? {
         return Err("this program has to be named .com".into());
     }
-    Ok(process::Command::new(program).args(env::args_os().skip(1)).status()?.code().unwrap_or(1))
+    let status = process::Command::new(program).args(env::args_os().skip(1)).status()?;
+    Ok(status.code().unwrap_or(1))
 }

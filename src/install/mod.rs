@@ -1,4 +1,4 @@
-//! Installing into the desktop, as its screensaver or its wallpaper.
+//! Installing the program as the screensaver or the wallpaper.
 
 pub mod host_files;
 mod resident;
@@ -14,19 +14,21 @@ pub use system::{install_saver, saver_state, uninstall_saver};
 
 use crate::{control::remote::Role, platform};
 
-/// GNOME and KDE blank or lock the screen at five minutes.
+/// The default idle time before the screensaver starts. GNOME and KDE blank or lock the screen at five minutes.
 pub const USUAL_WAIT: Duration = Duration::from_mins(3);
 
-/// How far the screensaver or the wallpaper is in use.
+/// Whether the screensaver or the wallpaper is in use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct InUse {
+    /// It is in use in this session.
     pub now: bool,
+    /// It will be in use after the next login.
     pub at_login: bool,
-    /// The screensaver's, unless another program keeps it.
+    /// The idle time before the screensaver starts. `None` for the wallpaper, or if another program decides it.
     pub wait: Option<Duration>,
 }
 
-/// `config` is the settings file, if not the usual one.
+/// Returns a report for the user. `config` is the settings file to use in place of the default file.
 pub fn install_wallpaper(config: Option<&Path>) -> Result<String> {
     platform::check_display()?;
     let advice = resident::install(Role::Wallpaper, &["wallpaper"], config)?;
@@ -34,7 +36,8 @@ pub fn install_wallpaper(config: Option<&Path>) -> Result<String> {
 }
 
 pub fn uninstall_wallpaper() -> Result<String> {
-    resident::uninstall(Role::Wallpaper).map(|()| "Matrix Rain is no longer your wallpaper.".into())
+    resident::uninstall(Role::Wallpaper)?;
+    Ok("Matrix Rain is no longer your wallpaper.".into())
 }
 
 pub fn wallpaper_state() -> InUse {

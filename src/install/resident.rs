@@ -1,9 +1,9 @@
-//! What stays running in the background, now and from each login: the wallpaper, and the saver's watcher.
+//! Installs a process that runs in the background, now and after each login: the wallpaper or the idle watcher.
 
 use std::{
     ffi::OsString,
     path::Path,
-    process::Stdio,
+    process::{Child, Stdio},
     thread,
     time::{Duration, Instant},
 };
@@ -16,46 +16,59 @@ use crate::{
     platform,
 };
 
-const START_PATIENCE: Duration = Duration::from_secs(30);
+const START_TIMEOUT: Duration = Duration::from_secs(30);
 const START_POLL: Duration = Duration::from_millis(50);
 
-/// Starts the program with these `words`, and sets it to start at login. If either fails, neither is left done.
-/// Returns what is left for the user to do.
-pub fn install(role: Role, words: &[&str], config: Option<&Path>) -> Result<String> {
+/// Starts the program with `subcommand`, and sets it to start at login. If either step fails, both are undone.
+/// Returns advice on what the user still has to do.
+pub fn install(role: Role, subcommand: &[&str], config: Option<&Path>) -> Result<String> {
     let was_installed = autostart::has(role);
-    let installed = start_and_add(role, words, config);
+    let installed = start_and_add(role, subcommand, config);
     if installed.is_err() && !was_installed {
-        // On Windows, this takes away the copy of the program.
-        _ = autostart::remove(role);
+        // On Windows, this deletes the copy of the program. The first error is the one to report.
+        autostart::remove(role).ok();
     }
     installed
 }
 
-fn start_and_add(role: Role, words: &[&str], config: Option<&Path>) -> Result<String> {
-    let config = config.into_iter().flat_map(|path| ["--config".into(), path.into()]);
-    let arguments: Vec<OsString> = words.iter().map(OsString::from).chain(config).collect();
+fn start_and_add(role: Role, subcommand: &[&str], config: Option<&Path>) -> Result<String> {
+    let mut arguments: Vec<OsString> = subcommand.iter().map(OsString::from).collect();
+    if let Some(path) = config {
+        arguments.push("--config".into());
+        arguments.push(path.into());
+    }
     let program = autostart::lasting_program()?;
     client::dismiss(role);
-    let mut command = platform::as_own_program(&program);
-    command.args(&arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    let (mut child, started) =
-        (platform::detach(&mut command).spawn().context("cannot start it")?, Instant::now());
+    let mut child = start(role, &program, &arguments)?;
+    // A child that nobody waits for would stay a zombie for as long as the panel that started it runs.
+    thread::spawn(move || child.wait());
+    let added = autostart::add(role, &program, &arguments);
+    if added.is_err() {
+        client::dismiss(role);
+    }
+    added.context("nothing was installed")
+}
+
+/// Starts `program` detached, and waits until its control socket can be found.
+fn start(role: Role, program: &Path, arguments: &[OsString]) -> Result<Child> {
+    let mut command = platform::as_own_program(program);
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = platform::detach(&mut command).spawn().context("cannot start it")?;
+    let started = Instant::now();
     while client::find(role).is_none() {
-        if child.try_wait()?.is_some() || started.elapsed() >= START_PATIENCE {
-            _ = child.kill().and_then(|()| child.wait());
-            let words = arguments.join(" ".as_ref());
+        if child.try_wait()?.is_some() || started.elapsed() >= START_TIMEOUT {
+            if child.kill().is_ok() {
+                child.wait().ok();
+            }
+            let command_line = arguments.join(" ".as_ref());
             bail!(
                 "it did not start, so nothing was installed; to see why, run `matrix-rain {}`",
-                words.display()
+                command_line.display()
             );
         }
         thread::sleep(START_POLL);
     }
-    // Or it would linger as a zombie for as long as the panel that started it.
-    thread::spawn(move || child.wait());
-    autostart::add(role, &program, &arguments)
-        .inspect_err(|_| client::dismiss(role))
-        .context("nothing was installed")
+    Ok(child)
 }
 
 pub fn uninstall(role: Role) -> Result<()> {

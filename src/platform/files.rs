@@ -26,9 +26,9 @@ pub fn read_limited(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 
 /// The absolute path that `path` leads to, whether or not a file is there yet.
 pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         match fs::read_link(&path) {
             Ok(next) => path = path.parent().unwrap_or(&path).join(next),
             Err(_) => return Ok(path),
@@ -37,7 +37,7 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its links go round in a circle"))
 }
 
-/// Replaces a file whole or not at all, through any link to it, keeping its permissions.
+/// Replaces a file completely or not at all. Follows symbolic links, and keeps the file's permissions.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
         let target = follow_links(path)?;

@@ -5,7 +5,7 @@ use std::{io, path::PathBuf};
 use anyhow::{Context, Result};
 use image::{DynamicImage, ImageFormat};
 
-/// A folder of the user's for what the program makes.
+/// The user's folder in which a screenshot or an export is saved.
 #[derive(Clone, Copy)]
 pub enum Library {
     Pictures,
@@ -13,7 +13,7 @@ pub enum Library {
 }
 
 impl Library {
-    /// A path in it that is named for this moment.
+    /// A path in this folder, named after the current date and time.
     pub fn new_path(self, extension: &str) -> Result<PathBuf> {
         let (known, usual_name) = match self {
             Self::Pictures => (dirs::picture_dir(), "Pictures"),
@@ -26,7 +26,7 @@ impl Library {
     }
 }
 
-/// Encoded in memory, because a buffered writer would swallow a full disk's last error.
+/// Encodes a PNG in memory. A buffered writer to a file would lose the error of its last write to a full disk.
 pub fn png_bytes(image: &DynamicImage) -> Result<Vec<u8>> {
     let mut png = io::Cursor::new(Vec::new());
     image.write_to(&mut png, ImageFormat::Png)?;

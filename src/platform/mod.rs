@@ -20,27 +20,30 @@ pub use system::*;
 #[cfg(unix)]
 pub use unix::*;
 
-/// Names the file that carries a note from one process to the one that takes its place.
+/// The environment variable that names the note: a file that a restarting process leaves for its successor.
 const NOTE_VARIABLE: &str = "MATRIX_RAIN_HANDOVER";
 
-/// Marks a copy that was started to outlive its starter.
+/// The environment variable that marks a process which was started to outlive its parent.
 const DETACHED_VARIABLE: &str = "MATRIX_RAIN_DETACHED";
 
+/// A command that starts this program as an independent process.
 pub fn own_program() -> io::Result<Command> {
     Ok(as_own_program(&program_path()?))
 }
 
-/// Starts a copy of this program by itself, and not as the successor of this process.
+/// A command that starts the copy of this program at `path` as an independent process, not as our successor.
 pub fn as_own_program(path: &Path) -> Command {
     let mut command = Command::new(path);
     command.env_remove(NOTE_VARIABLE);
     command
 }
 
-/// What the process before this one left for it, if there was one.
+/// Reads and deletes the note that the previous process passed to [`restart`], if there was such a process.
 pub fn take_note() -> Option<Vec<u8>> {
     let path = env::var_os(NOTE_VARIABLE)?;
-    fs::read(&path).ok().inspect(|_| _ = fs::remove_file(path))
+    let note = fs::read(&path).ok()?;
+    fs::remove_file(path).ok();
+    Some(note)
 }
 
 pub fn ffmpeg() -> Command {
@@ -49,7 +52,7 @@ pub fn ffmpeg() -> Command {
     command
 }
 
-/// Tells one display from another, in a file's name.
+/// Identifies the current display, in characters that are safe in a file name.
 pub fn display_tag() -> String {
     tag_of(&display_name())
 }

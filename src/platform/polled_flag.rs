@@ -1,4 +1,4 @@
-//! A fact that is too slow to ask for in a frame, so a thread keeps it up to date.
+//! A boolean that is too slow to query during a frame, so a thread keeps it up to date.
 
 use std::{
     sync::{
@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-/// False until the first answer. The thread ends after this is dropped.
+/// The flag is false until the first answer. The thread ends after the flag is dropped.
 pub struct PolledFlag(Arc<AtomicBool>);
 
 impl PolledFlag {

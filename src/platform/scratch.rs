@@ -1,7 +1,7 @@
 //! A hidden folder for work in progress, which leaves nothing behind.
 //!
-//! Its owner holds a lock on a file in it. If the owner is killed the lock is free, and the next one
-//! to work in that place clears the folder away.
+//! The process that owns the folder holds a lock on a file inside it. If that process is killed, the lock is
+//! released, and the next process to make a scratch folder in the same parent deletes the abandoned folder.
 
 use std::{
     fs::{self, File},
@@ -14,14 +14,14 @@ use tempfile::TempDir;
 
 const LOCK: &str = "lock";
 
-/// The fields are dropped in this order.
+/// The order of the fields matters: the lock is released, then the folder is deleted, and then its new parents.
 pub struct Scratch {
     _lock: File,
     folder: TempDir,
     _parents: NewFolders,
 }
 
-/// Folders that were made for it, the deepest first. They go again unless something has been put in them.
+/// The parent folders that were created for a [`Scratch`], deepest first. Dropping this deletes the empty ones.
 struct NewFolders(Vec<PathBuf>);
 
 impl Scratch {
@@ -33,7 +33,8 @@ impl Scratch {
         clear_abandoned(parent);
 
         let folder = tempfile::Builder::new().prefix(&prefix()).tempdir_in(parent)?;
-        // It gets its name only once it is locked, or another process could take it for abandoned.
+        // The lock file gets its real name only once it is locked. Otherwise another process could find it
+        // unlocked, and take the folder for abandoned.
         let unnamed = folder.path().join("locking");
         let lock = File::create_new(&unnamed)?;
         if lock.try_lock().is_ok() {
@@ -53,9 +54,9 @@ impl Scratch {
         self.folder.path()
     }
 
-    /// Leaves the folder for the user, for good.
+    /// Keeps the folder for the user. Without its lock file, no later process deletes it either.
     pub fn keep(mut self) -> PathBuf {
-        _ = fs::remove_file(self.path().join(LOCK));
+        fs::remove_file(self.path().join(LOCK)).ok();
         self.folder.disable_cleanup(true);
         self.path().into()
     }
@@ -64,13 +65,14 @@ impl Scratch {
 impl Drop for NewFolders {
     fn drop(&mut self) {
         for folder in &self.0 {
-            // This fails, rightly, if anything is in it.
-            _ = fs::remove_dir(folder);
+            // The folder is meant to stay if anything is in it.
+            fs::remove_dir(folder).ok();
         }
     }
 }
 
-/// It names the computer, since on a shared disk another's locks may not show.
+/// The start of a scratch folder's name. It identifies this computer, since on a shared disk another
+/// computer's locks may not be visible.
 fn prefix() -> String {
     let mut hasher = DefaultHasher::new();
     gethostname::gethostname().hash(&mut hasher);
@@ -79,11 +81,12 @@ fn prefix() -> String {
 
 fn clear_abandoned(parent: &Path) {
     let prefix = prefix();
-    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+    let Ok(entries) = fs::read_dir(parent) else { return };
+    for entry in entries.flatten() {
         let lock = entry.path().join(LOCK);
         let is_ours = entry.file_name().to_string_lossy().starts_with(&prefix) && lock.is_file();
         if is_ours && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok()) {
-            _ = fs::remove_dir_all(entry.path());
+            fs::remove_dir_all(entry.path()).ok();
         }
     }
 }
@@ -96,7 +99,8 @@ mod tests {
     fn only_an_abandoned_folder_is_cleared() {
         let parent = TempDir::new().unwrap();
         let new = || Scratch::new_in(parent.path()).unwrap();
-        let (in_use, kept) = (new(), new().keep());
+        let in_use = new();
+        let kept = new().keep();
         // As after a kill: the lock is free, and nothing has been removed.
         let abandoned = new().folder.keep();
         drop(new());

@@ -2,21 +2,24 @@
 
 use std::fs::{File, TryLockError};
 
-/// Held until it is dropped, or the process ends or is replaced.
+/// A claim to a name. It lasts until it is dropped, or until the process ends or is replaced.
 pub struct SoleInstance {
     _lock: Option<File>,
 }
 
 impl SoleInstance {
-    /// `None` if another process has the name. Where no lock can be made, the program still runs.
+    /// Returns `None` if another process has claimed `name`. If no lock can be made at all, the claim
+    /// succeeds, so that the program still runs.
     pub fn claim(name: &str) -> Option<Self> {
         let display = super::display_tag();
         let path =
             super::runtime_folder().map(|folder| folder.join(format!("matrix-rain-{name}-{display}.lock")));
         let file = path.and_then(|path| File::options().create(true).append(true).read(true).open(path).ok());
-        match file.as_ref().map(File::try_lock) {
-            Some(Err(TryLockError::WouldBlock)) => None,
-            _ => Some(Self { _lock: file }),
+        if let Some(file) = &file
+            && let Err(TryLockError::WouldBlock) = file.try_lock()
+        {
+            return None;
         }
+        Some(Self { _lock: file })
     }
 }

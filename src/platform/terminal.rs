@@ -1,4 +1,4 @@
-//! Words for whoever started the program.
+//! Messages for the user, on standard error or in a dialog.
 
 use std::{
     fmt::Display,
@@ -8,21 +8,21 @@ use std::{
 
 static ALLOWS_DIALOGS: AtomicBool = AtomicBool::new(true);
 
-/// Writes a line to standard error. Losing it is no reason to stop.
+/// Writes a line to standard error. Unlike `eprintln!`, this does not panic if the write fails.
 pub fn tell(line: impl Display) {
-    _ = writeln!(io::stderr(), "{line}");
+    writeln!(io::stderr(), "{line}").ok();
 }
 
 pub fn complain(problem: impl Display) {
     tell(format_args!("matrix-rain: {problem}"));
 }
 
-/// Nobody is there to close a screensaver's dialog.
+/// Makes [`alert`] do nothing. A screensaver calls this, since nobody is there to close its dialogs.
 pub fn forbid_dialogs() {
     ALLOWS_DIALOGS.store(false, Relaxed);
 }
 
-/// Shows `text` in a dialog, if there is no terminal to take it.
+/// Shows `text` in a dialog, if there is no terminal to print it in.
 pub fn alert(text: &str) {
     if ALLOWS_DIALOGS.load(Relaxed) {
         super::show_dialog(text);

@@ -1,4 +1,4 @@
-//! Starting at login, by the XDG autostart folder.
+//! Starting at login, through the XDG autostart folder.
 
 use std::{
     env,
@@ -17,8 +17,9 @@ use crate::{
     platform::{self, files::write_atomically},
 };
 
-/// These desktops run the folder's entries by themselves.
-const SESSIONS: [&str; 8] = ["GNOME", "KDE", "XFCE", "MATE", "CINNAMON", "LXQT", "LXDE", "PANTHEON"];
+/// The desktops that run autostart entries by themselves.
+const AUTOSTARTING_DESKTOPS: [&str; 8] =
+    ["GNOME", "KDE", "XFCE", "MATE", "CINNAMON", "LXQT", "LXDE", "PANTHEON"];
 
 /// The program to start at each login.
 pub fn lasting_program() -> Result<PathBuf> {
@@ -29,19 +30,20 @@ pub fn has(role: Role) -> bool {
     entry_path(role).is_ok_and(|path| path.exists())
 }
 
-/// Returns what is left for the user to do.
+/// Returns advice on what the user still has to do, which may be empty.
 pub fn add(role: Role, program: &Path, arguments: &[OsString]) -> Result<String> {
     let words: Vec<&Path> = iter::once(program).chain(arguments.iter().map(Path::new)).collect();
     let shell_line = words.iter().map(|word| quoted(word)).collect::<Result<Vec<_>>>()?.join(" ");
-    let line = words.iter().map(|word| desktop_quoted(&word.to_string_lossy())).collect::<Vec<_>>().join(" ");
+    let exec_words: Vec<String> = words.iter().map(|word| desktop_quoted(&word.to_string_lossy())).collect();
+    let line = exec_words.join(" ");
     let entry = format!("[Desktop Entry]\nType=Application\nName=Matrix Rain {role}\nExec={line}\n");
     write_atomically(&entry_path(role)?, entry.as_bytes())?;
-    Ok(match is_desktop_one_of(&SESSIONS) {
-        true => String::new(),
-        false => format!(
-            "\nsway, i3 and the like run no autostart entries. There, add this to their config:\n  exec_always {shell_line}"
-        ),
-    })
+    if is_desktop_one_of(&AUTOSTARTING_DESKTOPS) {
+        return Ok(String::new());
+    }
+    Ok(format!(
+        "\nsway, i3 and the like run no autostart entries. There, add this to their config:\n  exec_always {shell_line}"
+    ))
 }
 
 pub fn remove(role: Role) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The screensaver on Linux: in a host's list, or started by our own watcher.
+//! The screensaver on Linux: in a host's list, or started by our own idle watcher.
 
 pub mod autostart;
 mod command_line;
@@ -15,12 +15,15 @@ use crate::{
     platform,
 };
 
-/// With a `wait`, or on GNOME and KDE, which run no screensavers, we watch for idleness ourselves.
+/// Installs our own idle watcher if a `wait` is given, or on GNOME and KDE, which run no screensavers.
+/// Otherwise adds the program to the hosts' lists. Returns a report for the user.
 pub fn install_saver(config: Option<&Path>, wait: Option<Duration>) -> Result<String> {
-    let Some(wait) = wait.or(autostart::is_desktop_one_of(&["GNOME", "KDE"]).then_some(USUAL_WAIT)) else {
-        return hosts::install(config);
+    let wait = match wait {
+        Some(wait) => wait,
+        None if autostart::is_desktop_one_of(&["GNOME", "KDE"]) => USUAL_WAIT,
+        None => return hosts::install(config),
     };
-    // The watcher has no terminal, so this gives the reason if it could not work.
+    // The watcher has no terminal for its errors, so check here that this desktop reports idleness.
     platform::IdleWatch::new(wait)?;
     let minutes = (wait.as_secs_f64() / 60.0).to_string();
     let advice = resident::install(Role::Watcher, &["screensaver", "--after", &minutes], config)?;
@@ -35,21 +38,27 @@ pub fn uninstall_saver() -> Result<String> {
 }
 
 pub fn saver_state() -> InUse {
-    match client::find(Role::Watcher).map(|watcher| client::call(Some(watcher), Call::Status)) {
-        Some(Ok(Reply::Waits(wait))) => InUse { wait: Some(wait), ..resident::state(Role::Watcher) },
-        _ if hosts::is_listed().unwrap_or(false) && platform::is_xscreensaver_running() => {
-            InUse { now: true, at_login: true, wait: None }
-        }
-        _ => resident::state(Role::Watcher),
+    if let Some(watcher) = client::find(Role::Watcher)
+        && let Ok(Reply::Waits(wait)) = client::call(Some(watcher), Call::Status)
+    {
+        return InUse { wait: Some(wait), ..resident::state(Role::Watcher) };
     }
+    if hosts::is_listed().unwrap_or(false) && platform::is_xscreensaver_running() {
+        return InUse { now: true, at_login: true, wait: None };
+    }
+    resident::state(Role::Watcher)
 }
 
+/// Quotes `path` for a shell.
 fn quoted(path: &Path) -> Result<String> {
-    Ok(shlex::try_quote(path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?)?
-        .into_owned())
+    let text = path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?;
+    Ok(shlex::try_quote(text)?.into_owned())
 }
 
+/// Turns the error for a missing file into a default value.
 fn ignore_missing<T: Default>(result: io::Result<T>) -> io::Result<T> {
-    result
-        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(T::default()) } else { Err(error) })
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(T::default()),
+        other => other,
+    }
 }

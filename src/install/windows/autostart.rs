@@ -1,4 +1,4 @@
-//! Starting at login, by this user's Run key.
+//! Starting at login, through this user's Run key in the registry.
 
 use std::{
     ffi::OsString,
@@ -12,33 +12,33 @@ use windows_registry::CURRENT_USER;
 use super::copies;
 use crate::control::remote::Role;
 
-const RUN: &str = r"Software\Microsoft\Windows\CurrentVersion\Run";
+const RUN_KEY: &str = r"Software\Microsoft\Windows\CurrentVersion\Run";
 
 const PROGRAM: &str = "matrix-rain.exe";
 
-/// The program to start at each login.
+/// Copies this program to our own folder, and returns the copy's path, which is started at each login.
 pub fn lasting_program() -> Result<PathBuf> {
     let path = copies::folder()?.join(PROGRAM);
-    copies::copy_program_to(&path).map(|()| path)
+    copies::copy_program_to(&path)?;
+    Ok(path)
 }
 
 pub fn has(role: Role) -> bool {
-    CURRENT_USER.open(RUN).and_then(|key| key.get_value(value_name(role))).is_ok()
+    CURRENT_USER.open(RUN_KEY).and_then(|key| key.get_value(value_name(role))).is_ok()
 }
 
-/// Returns what is left for the user to do, which here is nothing.
+/// Returns advice on what the user still has to do, which on Windows is always empty.
 pub fn add(role: Role, program: &Path, arguments: &[OsString]) -> Result<String> {
-    // No path can hold a quotation mark.
-    let words = iter::once(program)
-        .chain(arguments.iter().map(Path::new))
-        .map(|word| format!("\"{}\"", word.display()));
-    CURRENT_USER.create(RUN)?.set_string(value_name(role), words.collect::<Vec<_>>().join(" "))?;
+    let words = iter::once(program).chain(arguments.iter().map(Path::new));
+    // A Windows path cannot hold a quotation mark, so nothing needs escaping.
+    let quoted: Vec<String> = words.map(|word| format!("\"{}\"", word.display())).collect();
+    CURRENT_USER.create(RUN_KEY)?.set_string(value_name(role), quoted.join(" "))?;
     Ok(String::new())
 }
 
 pub fn remove(role: Role) -> Result<()> {
     if has(role) {
-        CURRENT_USER.create(RUN)?.remove_value(value_name(role))?;
+        CURRENT_USER.create(RUN_KEY)?.remove_value(value_name(role))?;
     }
     copies::discard(&copies::folder()?.join(PROGRAM))
 }

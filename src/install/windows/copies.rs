@@ -1,4 +1,4 @@
-//! Windows starts copies of the program in a folder of ours, so that the download can be deleted.
+//! The installed copies of the program. They are in a folder of our own, so that the user can delete the download.
 
 use std::{
     env, fs, io,
@@ -15,31 +15,35 @@ pub fn folder() -> Result<PathBuf> {
 
 pub fn copy_program_to(path: &Path) -> Result<()> {
     let program = env::current_exe()?;
-    if !is_same_file(&program, path) {
-        let copy = || -> Result<()> {
-            let scratch = Scratch::new_in(&folder()?)?;
-            let draft = scratch.path().join("program");
-            // Not `fs::copy`, which would bring along the mark that makes Windows ask before each start.
-            io::copy(&mut fs::File::open(program)?, &mut fs::File::create(&draft)?)?;
-            discard(path)?;
-            Ok(fs::rename(&draft, path)?)
-        };
-        copy().with_context(|| format!("cannot write {}", path.display()))?;
+    if is_same_file(&program, path) {
+        return Ok(());
     }
-    Ok(())
+    replace_with_copy(path, &program).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// A running program cannot be deleted, but it can be moved to the folder that Windows sweeps.
-/// The one that this process runs from stays, since its panel may yet need it.
+fn replace_with_copy(path: &Path, source: &Path) -> Result<()> {
+    let scratch = Scratch::new_in(&folder()?)?;
+    let draft = scratch.path().join("program");
+    // `fs::copy` would also copy the download's "mark of the web", which makes Windows ask before each start.
+    io::copy(&mut fs::File::open(source)?, &mut fs::File::create(&draft)?)?;
+    discard(path)?;
+    Ok(fs::rename(&draft, path)?)
+}
+
+/// Deletes the file at `path`, unless this process runs from it, since the panel may still need that file.
 pub fn discard(path: &Path) -> Result<()> {
-    if path.exists() && !is_same_file(&env::current_exe()?, path) && fs::remove_file(path).is_err() {
-        fs::rename(path, env::temp_dir().join(format!("matrix-rain-{:016x}.old", rand::random::<u64>())))
-            .with_context(|| format!("{} is in use; delete it later", path.display()))?;
+    if !path.exists() || is_same_file(&env::current_exe()?, path) {
+        return Ok(());
+    }
+    if fs::remove_file(path).is_err() {
+        // A running program cannot be deleted, but it can be moved to the temporary folder, which Windows cleans.
+        let moved = env::temp_dir().join(format!("matrix-rain-{:016x}.old", rand::random::<u64>()));
+        fs::rename(path, moved).with_context(|| format!("{} is in use; delete it later", path.display()))?;
     }
     Ok(())
 }
 
-/// The dialog may have stored the 8.3 form of the path.
+/// Also compares canonical paths, since Windows' screensaver dialog may have stored a path in its short 8.3 form.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
 }

@@ -15,15 +15,18 @@ use x11rb::protocol::screensaver::ConnectionExt;
 
 use super::{DisplayServer, bus::SessionBus, check_display, wayland::ignore_registry, x11::XWindow};
 
-/// It only asks, so it never puts off the desktop's own lock.
+/// Watches for the user to be idle. It only queries the desktop, so it never delays the desktop's own lock.
 pub struct IdleWatch {
+    /// How long the user has to be away to count as idle.
     wait: Duration,
     source: Source,
     bus: SessionBus,
 }
 
+/// Where the idle state comes from.
 enum Source {
-    Wayland(EventQueue<IsIdle>, IsIdle),
+    Wayland(EventQueue<IdleListener>, IdleListener),
+    /// GNOME's idle monitor, over D-Bus.
     Mutter,
     X11(XWindow),
 }
@@ -31,12 +34,15 @@ enum Source {
 impl IdleWatch {
     pub fn new(wait: Duration) -> Result<Self> {
         check_display()?;
-        let mut watch = Self { wait, source: Source::Mutter, bus: SessionBus::connect() };
-        if DisplayServer::current() == DisplayServer::X11 {
-            watch.source = Source::X11(XWindow::root()?);
-        } else if let Ok(queue) = ask_compositor(wait) {
-            watch.source = Source::Wayland(queue, IsIdle(false));
-        }
+        let bus = SessionBus::connect();
+        let source = if DisplayServer::current() == DisplayServer::X11 {
+            Source::X11(XWindow::root()?)
+        } else if let Ok(queue) = request_idle_notification(wait) {
+            Source::Wayland(queue, IdleListener { is_idle: false })
+        } else {
+            Source::Mutter
+        };
+        let mut watch = Self { wait, source, bus };
         watch.is_idle().context(
             "this desktop does not say when it is idle; start `matrix-rain screensaver` from its idle daemon",
         )?;
@@ -45,7 +51,10 @@ impl IdleWatch {
 
     pub fn is_idle(&mut self) -> Result<bool> {
         let milliseconds = match &mut self.source {
-            Source::Wayland(queue, is_idle) => return Ok(queue.roundtrip(is_idle).map(|_| is_idle.0)?),
+            Source::Wayland(queue, listener) => {
+                queue.roundtrip(listener)?;
+                return Ok(listener.is_idle);
+            }
             Source::Mutter => self.bus.idle_milliseconds().context("GNOME's idle monitor does not answer")?,
             Source::X11(root) => {
                 root.connection.screensaver_query_info(root.id.get())?.reply()?.ms_since_user_input.into()
@@ -54,28 +63,29 @@ impl IdleWatch {
         Ok(Duration::from_millis(milliseconds) >= self.wait)
     }
 
-    /// A locked screen counts, since a saver behind it would be seen only after unlocking.
+    /// Whether the screensaver should not start. That includes a locked screen, since a saver behind
+    /// the lock would be seen only after unlocking.
     pub fn is_inhibited(&self) -> bool {
         self.bus.is_inhibited() || self.bus.is_locked()
     }
 }
 
-fn ask_compositor(wait: Duration) -> Result<EventQueue<IsIdle>> {
+/// Asks the Wayland compositor to say when the user has been idle for `wait`, and when that ends.
+fn request_idle_notification(wait: Duration) -> Result<EventQueue<IdleListener>> {
     let (globals, queue) = registry_queue_init(&Connection::connect_to_env()?)?;
     let handle = queue.handle();
     let notifier: ExtIdleNotifierV1 = globals.bind(&handle, 1..=1, ())?;
-    notifier.get_idle_notification(
-        wait.as_millis() as u32,
-        &globals.bind::<WlSeat, _, _>(&handle, 1..=1, ())?,
-        &handle,
-        (),
-    );
+    let seat: WlSeat = globals.bind(&handle, 1..=1, ())?;
+    notifier.get_idle_notification(wait.as_millis() as u32, &seat, &handle, ());
     Ok(queue)
 }
 
-struct IsIdle(bool);
+/// Receives the compositor's idle notifications.
+struct IdleListener {
+    is_idle: bool,
+}
 
-impl Dispatch<ExtIdleNotificationV1, ()> for IsIdle {
+impl Dispatch<ExtIdleNotificationV1, ()> for IdleListener {
     fn event(
         state: &mut Self,
         _: &ExtIdleNotificationV1,
@@ -84,10 +94,10 @@ impl Dispatch<ExtIdleNotificationV1, ()> for IsIdle {
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
-        state.0 = matches!(event, Event::Idled);
+        state.is_idle = matches!(event, Event::Idled);
     }
 }
 
-ignore_registry!(IsIdle);
-delegate_noop!(IsIdle: ExtIdleNotifierV1);
-delegate_noop!(IsIdle: ignore WlSeat);
+ignore_registry!(IdleListener);
+delegate_noop!(IdleListener: ExtIdleNotifierV1);
+delegate_noop!(IdleListener: ignore WlSeat);

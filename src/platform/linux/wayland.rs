@@ -1,4 +1,5 @@
-//! A trial surface on Wayland, on a connection of its own, since a failed trial ends the connection.
+//! Tests whether a GPU can present on Wayland. The test has a connection of its own, since a failure ends the
+//! connection.
 
 use std::ptr::NonNull;
 
@@ -12,7 +13,7 @@ use wayland_client::{
 };
 use wgpu::{Adapter, Device, ErrorFilter, Instance, SurfaceTargetUnsafe};
 
-/// A driver may claim support and then have its buffers refused, so this makes real ones.
+/// A driver may claim support and then have its buffers refused, so this configures a real surface.
 pub fn can_present(instance: &Instance, adapter: &Adapter, device: &Device) -> Result<bool> {
     let connection = Connection::connect_to_env()?;
     let (globals, mut queue) = registry_queue_init::<NoEvents>(&connection)?;
@@ -32,13 +33,14 @@ pub fn can_present(instance: &Instance, adapter: &Adapter, device: &Device) -> R
     Ok(block_on(errors.pop()).is_none() && queue.roundtrip(&mut NoEvents).is_ok())
 }
 
+/// The state of an event queue whose events are all ignored.
 struct NoEvents;
 
 delegate_noop!(NoEvents: WlCompositor);
 delegate_noop!(NoEvents: ignore WlSurface);
 ignore_registry!(NoEvents);
 
-/// `delegate_noop` cannot do this, since the registry has user data.
+/// Makes `$state` ignore the registry's events. `delegate_noop` cannot do that, since the registry has user data.
 macro_rules! ignore_registry {
     ($state:ty) => {
         const _: () = {

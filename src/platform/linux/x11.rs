@@ -1,4 +1,4 @@
-//! X11, on connections of our own.
+//! X11 queries and requests. They use connections of our own, not winit's.
 
 use std::{
     num::NonZeroU32,
@@ -26,37 +26,54 @@ use x11rb::{
 
 use crate::platform::backdrop::Monitor;
 
-/// More of a property than this is not read.
-const MOST_NUMBERS: u32 = 4096;
+/// The most 32-bit values that are read from one property.
+const MAX_PROPERTY_VALUES: u32 = 4096;
 
 pub fn can_present(instance: &Instance, adapter: &Adapter) -> Result<bool> {
     Ok(adapter.is_surface_supported(&instance.create_surface(XWindow::root()?)?))
 }
 
-/// EWMH asks for this from a client that sees the button's release after asking for a move.
+/// Tells the window manager to stop moving `window`. EWMH requires this from a client that sees the
+/// button's release after it has asked for a move.
 pub fn cancel_move(window: u32) -> Result<()> {
-    const CANCEL: u32 = 11;
+    const MOVERESIZE_CANCEL: u32 = 11;
+    const LEFT_BUTTON: u32 = 1;
+    const FROM_APPLICATION: u32 = 1;
     let XWindow { connection, id: root, .. } = XWindow::root()?;
     let kind = connection.intern_atom(false, b"_NET_WM_MOVERESIZE")?.reply()?.atom;
-    let audience = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
-    let message = ClientMessageEvent::new(32, window, kind, [0, 0, CANCEL, 1, 1]);
-    Ok(connection.send_event(false, root.get(), audience, message)?.check()?)
+    let event_mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+    let data = [0, 0, MOVERESIZE_CANCEL, LEFT_BUTTON, FROM_APPLICATION];
+    let message = ClientMessageEvent::new(32, window, kind, data);
+    Ok(connection.send_event(false, root.get(), event_mask, message)?.check()?)
 }
 
 /// Where the pointer is, and which buttons and keys are down.
-pub fn input_state() -> Result<(i16, i16, u16, [u8; 32])> {
+#[derive(PartialEq)]
+pub struct InputState {
+    pointer: IVec2,
+    buttons_and_modifiers: u16,
+    /// One bit for each key.
+    keys: [u8; 32],
+}
+
+pub fn input_state() -> Result<InputState> {
     let XWindow { connection, id: root, .. } = XWindow::root()?;
     let pointer = connection.query_pointer(root.get())?.reply()?;
-    Ok((pointer.root_x, pointer.root_y, pointer.mask.into(), connection.query_keymap()?.reply()?.keys))
+    let keymap = connection.query_keymap()?.reply()?;
+    Ok(InputState {
+        pointer: IVec2::new(pointer.root_x.into(), pointer.root_y.into()),
+        buttons_and_modifiers: pointer.mask.into(),
+        keys: keymap.keys,
+    })
 }
 
 pub fn root_has(property: &[u8]) -> Result<bool> {
     let root = XWindow::root()?;
     let property = root.connection.intern_atom(false, property)?.reply()?.atom;
-    Ok(!root.numbers(root.id.get(), property).is_empty())
+    Ok(!root.property_values(root.id.get(), property).is_empty())
 }
 
-/// Powered down, or blanked by the server.
+/// Whether the display is powered down, or blanked by the X server's own screensaver.
 pub fn is_display_off() -> bool {
     static ROOT: LazyLock<Option<XWindow>> = LazyLock::new(|| XWindow::root().ok());
     let Some(XWindow { connection, id, .. }) = &*ROOT else { return false };
@@ -68,7 +85,7 @@ pub fn is_display_off() -> bool {
         || saver().is_some_and(|saver| State::from(saver.state) == State::ON)
 }
 
-/// A window that a GPU can be pointed at.
+/// An X11 window together with its connection, which is all that wgpu needs to make a surface.
 #[derive(Clone)]
 pub struct XWindow {
     pub connection: Arc<XCBConnection>,
@@ -77,31 +94,37 @@ pub struct XWindow {
 }
 
 impl XWindow {
+    /// Opens a new connection, and returns its root window.
     pub fn root() -> Result<Self> {
         let (connection, screen) = XCBConnection::connect(None)?;
         let id = NonZeroU32::new(connection.setup().roots[screen].root).context("there is no root window")?;
         Ok(Self { connection: Arc::new(connection), screen, id })
     }
 
-    /// A property of 32-bit values. It is empty if it, or the window, is not there.
-    pub fn numbers(&self, window: u32, property: u32) -> Vec<u32> {
-        let reply = self.connection.get_property(false, window, property, AtomEnum::ANY, 0, MOST_NUMBERS);
-        reply.ok().and_then(|reply| Some(reply.reply().ok()?.value32()?.collect())).unwrap_or_default()
+    /// Reads a property of 32-bit values from `window`. The list is empty if the property or the window does
+    /// not exist.
+    pub fn property_values(&self, window: u32, property: u32) -> Vec<u32> {
+        let request =
+            self.connection.get_property(false, window, property, AtomEnum::ANY, 0, MAX_PROPERTY_VALUES);
+        let Some(reply) = request.ok().and_then(|request| request.reply().ok()) else { return Vec::new() };
+        reply.value32().map(|values| values.collect()).unwrap_or_default()
     }
 
     pub fn monitors(&self) -> Result<Vec<Monitor>> {
-        let (connection, root) = (&self.connection, self.connection.setup().roots[self.screen].root);
+        let connection = &self.connection;
+        let root = connection.setup().roots[self.screen].root;
         let resources = connection.randr_get_screen_resources_current(root)?.reply()?;
         let primary = connection.randr_get_output_primary(root)?.reply()?.output;
         let monitor = |&id: &u32| {
             let crtc = connection.randr_get_crtc_info(id, resources.config_timestamp).ok()?.reply().ok()?;
             let mode = resources.modes.iter().find(|mode| mode.id == crtc.mode)?;
-            let (corner, dots) =
-                (IVec2::new(crtc.x.into(), crtc.y.into()), f64::from(mode.htotal) * f64::from(mode.vtotal));
+            let corner = IVec2::new(crtc.x.into(), crtc.y.into());
+            let size = IVec2::new(crtc.width.into(), crtc.height.into());
+            let dots_per_frame = f64::from(mode.htotal) * f64::from(mode.vtotal);
             Some(Monitor {
                 id: id.into(),
-                area: IRect::from_corners(corner, corner + IVec2::new(crtc.width.into(), crtc.height.into())),
-                refresh: (dots > 0.0).then(|| f64::from(mode.dot_clock) / dots),
+                area: IRect::from_corners(corner, corner + size),
+                refresh: (dots_per_frame > 0.0).then(|| f64::from(mode.dot_clock) / dots_per_frame),
                 is_primary: crtc.outputs.contains(&primary),
             })
         };
@@ -111,7 +134,7 @@ impl XWindow {
 
 impl HasWindowHandle for XWindow {
     fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
-        // SAFETY: an X11 id is only a number; a dead one gives protocol errors.
+        // SAFETY: an X11 id is only a number; the id of a closed window gives protocol errors.
         Ok(unsafe { WindowHandle::borrow_raw(XcbWindowHandle::new(self.id).into()) })
     }
 }

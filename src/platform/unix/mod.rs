@@ -10,12 +10,13 @@ pub use process::{detach, leave_idle_daemon, program_path, restart, supervise};
 pub use signals::catch_interrupts;
 pub(super) use signals::prepare_helper;
 
+/// Unix needs no setup at the start of the process.
 pub fn prepare() {}
 
-/// Errors go to standard error alone here.
+/// On Unix, errors go only to standard error.
 pub(super) fn show_dialog(_text: &str) {}
 
-/// No thread has messages to handle here.
+/// A plain `recv`, since a Unix thread has no window messages to handle while it waits.
 pub fn receive_in_message_loop<T>(receiver: &crossbeam_channel::Receiver<T>) -> Option<T> {
     receiver.recv().ok()
 }
@@ -24,10 +25,10 @@ pub fn focus(window: &Window) {
     window.focus_window();
 }
 
-/// No window here holds the screensaver off unasked.
+/// On Unix, a window does not block the screensaver unless it asks to.
 pub fn allow_screensaver(_window: &Window, _is_allowed: bool) {}
 
-/// winit's figure is exact here.
+/// Always `None`, since the refresh rate that winit reports is already exact on Unix.
 pub fn exact_refresh(_monitor_name: &str) -> Option<f64> {
     None
 }

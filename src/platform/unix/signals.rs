@@ -1,11 +1,11 @@
-//! The signals that ask a program to end. One that was ignored when we started, as under `nohup`, stays ignored.
+//! The signals that ask a program to end. A signal that was ignored at the start, as under `nohup`, stays ignored.
 
 use std::{os::unix::process::CommandExt, process::Command, ptr};
 
 use anyhow::Result;
 use libc::{SIG_IGN, SIGHUP, SIGINT, SIGTERM, c_int};
 
-/// Calls `handler` on any of them, in place of ending the program.
+/// Calls `handler` on SIGINT, SIGTERM or SIGHUP, in place of ending the program.
 pub fn catch_interrupts(handler: fn()) -> Result<()> {
     let ignored: Vec<c_int> =
         [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| is_ignored(signal)).collect();
@@ -17,7 +17,8 @@ pub fn catch_interrupts(handler: fn()) -> Result<()> {
     Ok(())
 }
 
-/// ffmpeg heeds these two even if it starts with them ignored, so then it leaves the group that they are sent to.
+/// ffmpeg handles SIGINT and SIGTERM even if it starts with them ignored. So if we ignore either signal,
+/// ffmpeg gets a process group of its own, where a signal sent to our group does not reach it.
 pub fn prepare_helper(command: &mut Command) {
     if is_ignored(SIGINT) || is_ignored(SIGTERM) {
         command.process_group(0);

@@ -1,4 +1,4 @@
-//! A socket that only this user can reach. It is a file, since an abstract one has no permissions.
+//! A socket that only this user can reach. It is a file, since an abstract socket has no permissions.
 
 use std::{io, path::Path};
 

@@ -29,11 +29,16 @@ use crate::platform::{
     backdrop::{Backdrop, Monitor, Pane, PaneState},
 };
 
-/// Asks Progman to split the desktop's picture from its icons. It is undocumented.
-const SPLIT_DESKTOP: (u32, usize, isize) = (0x052C, 0xD, 1);
-const SHELL_PATIENCE_MS: u32 = 1000;
-/// Asking for a refresh rate is slow.
+/// An undocumented message that asks Progman, Explorer's desktop window, to put the desktop's picture
+/// and its icons in separate windows.
+const SPLIT_DESKTOP_MESSAGE: u32 = 0x052C;
+const SPLIT_DESKTOP_WPARAM: usize = 0xD;
+const SPLIT_DESKTOP_LPARAM: isize = 1;
+const SPLIT_DESKTOP_TIMEOUT_MS: u32 = 1000;
+/// How long a monitor's refresh rate is cached, since asking for it is slow.
 const RATE_LIFETIME: Duration = Duration::from_secs(10);
+/// A walk through the top-level windows stops here, since it could go on for ever if they are reordered meanwhile.
+const MAX_TOP_WINDOWS: usize = 10_000;
 
 pub fn open_backdrop() -> Result<Box<dyn Backdrop>> {
     Ok(Box::new(Explorer::default()))
@@ -41,8 +46,13 @@ pub fn open_backdrop() -> Result<Box<dyn Backdrop>> {
 
 #[derive(Default)]
 struct Explorer {
-    /// By monitor: its refresh rate, and when that was asked for.
-    rates: HashMap<u64, (Option<f64>, Instant)>,
+    /// Refresh rates, by monitor id.
+    rates: HashMap<u64, CachedRate>,
+}
+
+struct CachedRate {
+    hertz: Option<f64>,
+    asked_at: Instant,
 }
 
 impl Backdrop for Explorer {
@@ -52,58 +62,33 @@ impl Backdrop for Explorer {
     }
 
     fn monitors(&mut self) -> Vec<Monitor> {
-        unsafe extern "system" fn collect(monitor: HMONITOR, _: HDC, area: *mut RECT, list: LPARAM) -> BOOL {
-            // SAFETY: Windows passes a rectangle, and the list that it was given below.
-            let (area, list) = unsafe { (rect_of(*area), &mut *(list as *mut Vec<Monitor>)) };
-            list.push(Monitor {
-                id: monitor as u64,
-                area,
-                refresh: None,
-                is_primary: area.min.to_array() == [0, 0],
-            });
-            1
-        }
-        let mut monitors: Vec<Monitor> = Vec::new();
-        // SAFETY: the list outlives the call.
-        unsafe {
-            EnumDisplayMonitors(ptr::null_mut(), ptr::null(), Some(collect), &raw mut monitors as LPARAM)
-        };
-        self.rates.retain(|_, (_, asked)| asked.elapsed() < RATE_LIFETIME);
-        for Monitor { id, refresh, .. } in &mut monitors {
-            *refresh =
-                self.rates.entry(*id).or_insert_with(|| (refresh_of(*id as HMONITOR), Instant::now())).0;
+        let mut monitors = list_monitors();
+        self.rates.retain(|_, rate| rate.asked_at.elapsed() < RATE_LIFETIME);
+        for monitor in &mut monitors {
+            let id = monitor.id;
+            let ask = || CachedRate { hertz: refresh_of(id as HMONITOR), asked_at: Instant::now() };
+            monitor.refresh = self.rates.entry(id).or_insert_with(ask).hertz;
         }
         monitors
     }
 
     fn open_pane(&mut self, monitor: &Monitor) -> Result<Arc<dyn Pane>> {
-        let (progman, (message, first, second)) =
-            (progman().context("Explorer is not running")?, SPLIT_DESKTOP);
-        if picture_layer().is_none() {
-            // SAFETY: the message carries no pointer, and a dead handle only makes the call fail.
-            unsafe {
-                SendMessageTimeoutW(
-                    progman,
-                    message,
-                    first,
-                    second,
-                    SMTO_NORMAL,
-                    SHELL_PATIENCE_MS,
-                    ptr::null_mut(),
-                )
-            };
+        let progman = progman().context("Explorer is not running")?;
+        if picture_window().is_none() {
+            split_desktop(progman);
         }
-        let layer = picture_layer().context("Explorer has no place behind its icons")?;
+        let parent = picture_window().context("Explorer has no place behind its icons")?;
         let pane = DesktopChild {
-            host: Host::attach(HostWindow::Id(layer as u64))?,
-            layer: layer as isize,
+            host: Host::attach(HostWindow::Id(parent as u64))?,
+            parent: parent as isize,
             area: monitor.area,
         };
-        // Monitors may have negative places, and the layer's own corner is the least of them.
+        // The monitor's corner has to be converted to the parent's coordinates. Screen coordinates may be
+        // negative, while the parent's origin is the top left corner of all the monitors together.
         let mut corner = POINT { x: monitor.area.min.x, y: monitor.area.min.y };
         // SAFETY: `corner` is one writable point, and a dead handle only makes the calls fail.
         unsafe {
-            MapWindowPoints(ptr::null_mut(), layer, &mut corner, 1);
+            MapWindowPoints(ptr::null_mut(), parent, &mut corner, 1);
             MoveWindow(pane.host.child(), corner.x, corner.y, monitor.area.width(), monitor.area.height(), 0);
         }
         Ok(Arc::new(pane))
@@ -111,9 +96,10 @@ impl Backdrop for Explorer {
 }
 
 impl Drop for Explorer {
-    /// Before 24H2, our last frame would stay until the picture is set again. Since then, that call would destroy the layer.
+    /// Before Windows 11 24H2, our last frame would stay on the desktop until the user's picture is set again.
+    /// From 24H2 on, where Progman has a WorkerW child, setting the picture would destroy that child.
     fn drop(&mut self) {
-        if progman().is_some_and(|progman| find(progman, ptr::null_mut(), w!("WorkerW")).is_none()) {
+        if progman().is_some_and(|progman| find_window(progman, ptr::null_mut(), w!("WorkerW")).is_none()) {
             // SAFETY: with no path, the call shows the user's own picture again, and stores nothing.
             unsafe { SystemParametersInfoW(SPI_SETDESKWALLPAPER, 0, ptr::null_mut(), 0) };
         }
@@ -122,12 +108,13 @@ impl Drop for Explorer {
 
 struct DesktopChild {
     host: Host,
-    layer: isize,
+    /// The handle of Explorer's picture window when this pane was opened.
+    parent: isize,
     area: IRect,
 }
 
 impl Pane for DesktopChild {
-    /// A driver may not survive presenting to a window that went with Explorer.
+    /// A driver may not survive presenting to a window that was destroyed when Explorer ended.
     fn is_ready(&self) -> bool {
         self.host.size().is_some()
     }
@@ -136,15 +123,17 @@ impl Pane for DesktopChild {
         let mut area = RECT::default();
         // SAFETY: `area` is writable, and a dead handle only makes the call fail.
         unsafe { GetWindowRect(self.host.child(), &mut area) };
-        // Unlocking, a new picture or a restart of Explorer can replace the layer, and another monitor can move it.
-        if rect_of(area) != self.area || picture_layer() != Some(self.layer as HWND) {
+        // Unlocking, a new picture or a restart of Explorer can replace the parent, and a change of monitors
+        // can move it.
+        if rect_of(area) != self.area || picture_window() != Some(self.parent as HWND) {
             PaneState::Stale
         } else if idle::is_display_off() || idle::is_user_away() || idle::is_remote() {
             PaneState::Hidden
         } else {
             let over_desktop =
-                top_windows().take_while(|&window| !holds_icons(window) && window != self.layer as HWND);
-            PaneState::under(self.area, &over_desktop.filter_map(opaque_area).collect::<Vec<_>>())
+                top_windows().take_while(|&window| !holds_icons(window) && window != self.parent as HWND);
+            let opaque_areas: Vec<IRect> = over_desktop.filter_map(opaque_area).collect();
+            PaneState::under(self.area, &opaque_areas)
         }
     }
 }
@@ -168,42 +157,88 @@ impl HasDisplayHandle for DesktopChild {
     }
 }
 
-/// Since 24H2 it is a child of Progman. Before, it is the WorkerW under the window that holds the icons.
-fn picture_layer() -> Option<HWND> {
-    let under_icons =
-        || find(ptr::null_mut(), top_windows().find(|&window| holds_icons(window))?, w!("WorkerW"));
-    find(progman()?, ptr::null_mut(), w!("WorkerW")).or_else(under_icons)
+/// Lists the monitors, without their refresh rates.
+fn list_monitors() -> Vec<Monitor> {
+    unsafe extern "system" fn collect(monitor: HMONITOR, _: HDC, area: *mut RECT, list: LPARAM) -> BOOL {
+        // SAFETY: Windows passes a valid rectangle.
+        let area = rect_of(unsafe { *area });
+        // SAFETY: Windows passes back the pointer to the list that it was given below.
+        let list = unsafe { &mut *(list as *mut Vec<Monitor>) };
+        list.push(Monitor {
+            id: monitor as u64,
+            area,
+            refresh: None,
+            is_primary: area.min.to_array() == [0, 0],
+        });
+        // Continues the enumeration.
+        1
+    }
+    let mut monitors: Vec<Monitor> = Vec::new();
+    // SAFETY: the list outlives the call.
+    unsafe { EnumDisplayMonitors(ptr::null_mut(), ptr::null(), Some(collect), &raw mut monitors as LPARAM) };
+    monitors
+}
+
+/// Asks Explorer to create the window that [`picture_window`] finds.
+fn split_desktop(progman: HWND) {
+    // SAFETY: the message carries no pointer, and a dead handle only makes the call fail.
+    unsafe {
+        SendMessageTimeoutW(
+            progman,
+            SPLIT_DESKTOP_MESSAGE,
+            SPLIT_DESKTOP_WPARAM,
+            SPLIT_DESKTOP_LPARAM,
+            SMTO_NORMAL,
+            SPLIT_DESKTOP_TIMEOUT_MS,
+            ptr::null_mut(),
+        )
+    };
+}
+
+/// The WorkerW window in which Explorer shows the desktop's picture. From Windows 11 24H2 on, it is a child of
+/// Progman. Before that, it is the top-level window under the window that holds the icons.
+fn picture_window() -> Option<HWND> {
+    let under_icons = || {
+        let icons = top_windows().find(|&window| holds_icons(window))?;
+        find_window(ptr::null_mut(), icons, w!("WorkerW"))
+    };
+    find_window(progman()?, ptr::null_mut(), w!("WorkerW")).or_else(under_icons)
 }
 
 fn progman() -> Option<HWND> {
-    find(ptr::null_mut(), ptr::null_mut(), w!("Progman"))
+    find_window(ptr::null_mut(), ptr::null_mut(), w!("Progman"))
 }
 
 fn holds_icons(window: HWND) -> bool {
-    find(window, ptr::null_mut(), w!("SHELLDLL_DefView")).is_some()
+    find_window(window, ptr::null_mut(), w!("SHELLDLL_DefView")).is_some()
 }
 
-/// From front to back. A list that is reordered meanwhile could go on for ever, so it is cut.
+/// The top-level windows, from front to back.
 fn top_windows() -> impl Iterator<Item = HWND> {
-    let next = |&after: &HWND| find(ptr::null_mut(), after, ptr::null());
-    std::iter::successors(next(&ptr::null_mut()), next).take(10_000)
+    let next = |&after: &HWND| find_window(ptr::null_mut(), after, ptr::null());
+    std::iter::successors(next(&ptr::null_mut()), next).take(MAX_TOP_WINDOWS)
 }
 
-fn find(parent: HWND, after: HWND, class: PCWSTR) -> Option<HWND> {
+/// The next child of `parent` below `after` that has this `class`. A null `parent` searches the top-level
+/// windows, a null `after` starts at the front, and a null `class` matches any window.
+fn find_window(parent: HWND, after: HWND, class: PCWSTR) -> Option<HWND> {
     // SAFETY: the class is a static string or null, and a dead handle only makes the call fail.
-    Some(unsafe { FindWindowExW(parent, after, class, ptr::null()) }).filter(|window| !window.is_null())
+    let window = unsafe { FindWindowExW(parent, after, class, ptr::null()) };
+    (!window.is_null()).then_some(window)
 }
 
+/// The screen rectangle that `window` covers, or `None` if the window is not shown or may be transparent.
 fn opaque_area(window: HWND) -> Option<IRect> {
-    let (mut area, mut cloaked) = (RECT::default(), 0u32);
+    let mut area = RECT::default();
+    let mut cloaked = 0u32;
     // SAFETY: both outputs are writable and of the sizes given, and a dead handle only makes the calls fail.
     unsafe {
-        let may_be_clear =
+        let may_be_transparent =
             GetWindowLongW(window, GWL_EXSTYLE) as u32 & (WS_EX_LAYERED | WS_EX_TRANSPARENT) != 0;
-        if IsWindowVisible(window) == 0 || IsIconic(window) != 0 || may_be_clear {
+        if IsWindowVisible(window) == 0 || IsIconic(window) != 0 || may_be_transparent {
             return None;
         }
-        // As on another virtual desktop.
+        // A cloaked window counts as visible but is not shown, as when it is on another virtual desktop.
         DwmGetWindowAttribute(
             window,
             DWMWA_CLOAKED as u32,

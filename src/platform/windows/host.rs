@@ -1,4 +1,5 @@
-//! A child of another program's window: the preview in the screensaver dialog, or the wallpaper.
+//! Drawing inside another program's window, through a child window: the preview in the screensaver dialog, or
+//! the wallpaper.
 
 use std::{num::NonZeroIsize, ptr};
 
@@ -31,33 +32,34 @@ impl Host {
             bail!("--root is for X11; use `matrix-rain screensaver`")
         };
         let class_name = w!("MatrixRainPreview");
-        // SAFETY: the strings are static, the class outlives the call, and Windows checks the handle.
-        let (child, module) = unsafe {
-            let module = GetModuleHandleW(ptr::null());
+        // SAFETY: a null name asks for this program's own module.
+        let module = unsafe { GetModuleHandleW(ptr::null()) };
+        // SAFETY: the name is static, and the class outlives the call.
+        unsafe {
             RegisterClassW(&WNDCLASSW {
                 lpfnWndProc: Some(DefWindowProcW),
                 hInstance: module,
                 lpszClassName: class_name,
                 ..Default::default()
             });
-            // Disabled, so that input goes to the host.
-            let style = WS_CHILD | WS_VISIBLE | WS_DISABLED;
-            (
-                CreateWindowExW(
-                    0,
-                    class_name,
-                    ptr::null(),
-                    style,
-                    0,
-                    0,
-                    1,
-                    1,
-                    parent as HWND,
-                    ptr::null_mut(),
-                    module,
-                    ptr::null(),
-                ),
+        }
+        // The child is disabled, so that input goes to the host.
+        let style = WS_CHILD | WS_VISIBLE | WS_DISABLED;
+        // SAFETY: the class's name is static, and Windows checks the parent's handle.
+        let child = unsafe {
+            CreateWindowExW(
+                0,
+                class_name,
+                ptr::null(),
+                style,
+                0,
+                0,
+                1,
+                1,
+                parent as HWND,
+                ptr::null_mut(),
                 module,
+                ptr::null(),
             )
         };
         let child = NonZeroIsize::new(child as isize)
@@ -65,7 +67,7 @@ impl Host {
         Ok(Self { parent: parent as isize, child, module: module as isize })
     }
 
-    /// `None` once the host's window has gone.
+    /// The size of the host's window in pixels, or `None` once that window has gone.
     pub fn size(&self) -> Option<UVec2> {
         let mut area = RECT::default();
         // SAFETY: `area` is writable, and both calls only fail on a dead handle.
@@ -98,7 +100,7 @@ impl Host {
     }
 }
 
-/// A host's thread waits on its children's messages.
+/// Handles this thread's waiting window messages. A host's thread blocks until its child windows have done so.
 pub(super) fn handle_messages() {
     let mut message = MSG::default();
     // SAFETY: `message` is writable, and is dispatched as it was received.
@@ -113,7 +115,7 @@ impl HasWindowHandle for Host {
     fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
         let mut handle = Win32WindowHandle::new(self.child);
         handle.hinstance = NonZeroIsize::new(self.module);
-        // SAFETY: Windows checks a window handle on every use, so a dead one gives errors.
+        // SAFETY: Windows checks a window handle on every use, so a dead handle gives errors.
         Ok(unsafe { WindowHandle::borrow_raw(handle.into()) })
     }
 }

@@ -51,7 +51,7 @@ pub use process::{detach, leave_idle_daemon, restart, supervise};
 pub use refresh::exact_refresh;
 pub use screensaver_gate::allow_screensaver;
 
-/// In order of preference.
+/// The graphics APIs to try, in order of preference.
 pub const BACKENDS: &[Backends] = &[Backends::DX12, Backends::VULKAN];
 pub const GPU_ADVICE: &str = "Install the latest graphics driver; DirectX 12 or Vulkan is needed";
 pub const FFMPEG_ADVICE: &str =
@@ -64,6 +64,7 @@ pub fn check_saver() -> Result<()> {
     check_display()
 }
 
+/// Sets the process up. Call it first, before anything is printed or started.
 pub fn prepare() {
     // Takes the working directory out of the search for libraries.
     // SAFETY: the string is static and terminated.
@@ -74,7 +75,8 @@ pub fn prepare() {
     inheritance::keep_standard_handles_private();
 }
 
-/// Lets words reach the terminal, and Ctrl+C reach us, if one started us.
+/// If a terminal started this process, attaches to its console, so that our output shows there and Ctrl+C
+/// reaches us.
 fn attach_console() {
     // SAFETY: each call only fails on a handle that is not valid.
     unsafe {
@@ -83,7 +85,7 @@ fn attach_console() {
         let is_redirected = |&(_, handle): &_| matches!(GetFileType(handle), FILE_TYPE_DISK | FILE_TYPE_PIPE);
         let redirected: Vec<_> = streams.into_iter().filter(is_redirected).collect();
         AttachConsole(ATTACH_PARENT_PROCESS);
-        // Attaching may have replaced them.
+        // Attaching may have replaced the handles that were redirected to a file or a pipe.
         for (stream, handle) in redirected {
             SetStdHandle(stream, handle);
         }
@@ -107,31 +109,26 @@ pub fn catch_interrupts(handler: fn()) -> Result<()> {
     Ok(ctrlc::set_handler(handler)?)
 }
 
-/// The heap does this by itself here.
+/// Windows' heap returns freed memory to the system by itself.
 pub fn release_free_memory() {}
 
-/// Shows a fatal error in a box, when there is no terminal or pipe to take it.
+/// Shows a fatal error in a message box, if there is no terminal or pipe to print it to.
 pub(super) fn show_dialog(text: &str) {
     if io::stderr().as_raw_handle().is_null() {
+        let text = U16CString::from_str_truncate(text);
         // SAFETY: both strings are terminated and outlive the call.
-        unsafe {
-            MessageBoxW(
-                ptr::null_mut(),
-                U16CString::from_str_truncate(text).as_ptr(),
-                w!("Matrix Rain"),
-                MB_ICONERROR,
-            )
-        };
+        unsafe { MessageBoxW(ptr::null_mut(), text.as_ptr(), w!("Matrix Rain"), MB_ICONERROR) };
     }
 }
 
-/// A console program started from one without a console would open its own.
+/// Keeps a console program, such as ffmpeg, from opening a console window when this process has no console.
 pub(super) fn prepare_helper(command: &mut Command) {
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     command.creation_flags(CREATE_NO_WINDOW);
 }
 
-/// winit's `force_window_active` fakes a press of Alt, which would end the screensaver.
+/// Focuses `window` without winit, whose `force_window_active` (in its `windows/window.rs`) fakes a press
+/// of Alt. That press would end the screensaver.
 pub fn focus(window: &Window) {
     // SAFETY: the call only fails on a dead handle.
     unsafe { SetForegroundWindow(handle_of(window)) };
@@ -150,26 +147,28 @@ pub fn can_present(_: &Instance, _: &Adapter, _: &Device) -> bool {
 /// Windows ends a drag by itself when the button is already up.
 pub fn cancel_drag(_window: &Window) {}
 
-/// winit hears of monitors by itself here.
+/// On Windows, winit reports changes of monitors by itself.
 pub fn watch_monitors(_display: &impl HasDisplayHandle) {}
 
-/// A value that changes with the mouse and the keys.
+/// A value that changes when the mouse or the keys are used.
 pub fn input_state() -> Option<impl PartialEq> {
     let mut last = LASTINPUTINFO { cbSize: size_of::<LASTINPUTINFO>() as u32, dwTime: 0 };
     // SAFETY: `last` is writable, and as large as it says.
-    (unsafe { GetLastInputInfo(&mut last) } != 0).then_some(last.dwTime)
+    let is_known = unsafe { GetLastInputInfo(&mut last) } != 0;
+    is_known.then_some(last.dwTime)
 }
 
-/// A user has one desktop here.
+/// The name is empty, since a Windows user has only one desktop.
 pub(super) fn display_name() -> String {
     String::new()
 }
 
-/// A folder of this user's alone. The temporary one would be swept while we run.
+/// A folder for sockets and locks that belongs to this user alone. The temporary folder would not do, since
+/// Windows may clean it while we run.
 pub fn runtime_folder() -> Option<PathBuf> {
-    dirs::data_local_dir()
-        .map(|folder| folder.join(r"matrix-rain\running"))
-        .filter(|folder| std::fs::create_dir_all(folder).is_ok())
+    let folder = dirs::data_local_dir()?.join(r"matrix-rain\running");
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(folder)
 }
 
 fn handle_of(window: &Window) -> HWND {

@@ -1,4 +1,5 @@
-//! A monitor's true refresh rate. The usual call, which winit makes, gives whole hertz: 59 for 59.94.
+//! A monitor's exact refresh rate. winit's `refresh_rate_millihertz` (in its `windows/monitor.rs`) uses
+//! `EnumDisplaySettingsExW`, which gives whole hertz: 59 for 59.94.
 
 use std::ptr;
 
@@ -9,14 +10,14 @@ use windows_sys::Win32::{
     Graphics::Gdi::{GetMonitorInfoW, HMONITOR, MONITOR_DEFAULTTONEAREST, MONITORINFOEXW, MonitorFromWindow},
 };
 
-/// `monitor_name` is GDI's, such as `\\.\DISPLAY1`.
+/// A monitor's refresh rate in hertz. `monitor_name` is its GDI device name, such as `\\.\DISPLAY1`.
 pub fn exact_refresh(monitor_name: &str) -> Option<f64> {
     let path = active_paths()?.into_iter().find(|path| source_name(path).as_deref() == Some(monitor_name))?;
     let DISPLAYCONFIG_RATIONAL { Numerator, Denominator } = path.targetInfo.refreshRate;
     (Denominator > 0).then(|| f64::from(Numerator) / f64::from(Denominator))
 }
 
-/// Of the monitor that shows most of `window`.
+/// The refresh rate, in hertz, of the monitor that shows most of `window`.
 pub(super) fn refresh_at(window: HWND) -> Option<f64> {
     // SAFETY: a dead window only makes the call fail.
     refresh_of(unsafe { MonitorFromWindow(window, MONITOR_DEFAULTTONEAREST) })
@@ -27,11 +28,16 @@ pub(super) fn refresh_of(monitor: HMONITOR) -> Option<f64> {
     info.monitorInfo.cbSize = size_of_val(&info) as u32;
     // SAFETY: `info` is as large as it says, and a dead monitor only makes the call fail.
     let is_known = unsafe { GetMonitorInfoW(monitor, (&raw mut info).cast()) };
-    (is_known != 0).then(|| exact_refresh(&text_of(&info.szDevice)))?
+    if is_known == 0 {
+        return None;
+    }
+    exact_refresh(&text_of(&info.szDevice))
 }
 
+/// The display paths in use. Each connects a source, which GDI names, to a monitor.
 fn active_paths() -> Option<Vec<DISPLAYCONFIG_PATH_INFO>> {
-    let (mut path_count, mut mode_count) = (0, 0);
+    let mut path_count = 0;
+    let mut mode_count = 0;
     // SAFETY: each buffer is as long as the count that goes with it.
     unsafe {
         GetDisplayConfigBufferSizes(QDC_ONLY_ACTIVE_PATHS, &mut path_count, &mut mode_count);
@@ -59,8 +65,8 @@ fn source_name(path: &DISPLAYCONFIG_PATH_INFO) -> Option<String> {
     };
     let mut name = DISPLAYCONFIG_SOURCE_DEVICE_NAME { header, ..Default::default() };
     // SAFETY: the header gives the kind and the size of the packet that it starts.
-    (unsafe { DisplayConfigGetDeviceInfo((&raw mut name).cast()) } == 0)
-        .then(|| text_of(&name.viewGdiDeviceName))
+    let status = unsafe { DisplayConfigGetDeviceInfo((&raw mut name).cast()) };
+    (status == 0).then(|| text_of(&name.viewGdiDeviceName))
 }
 
 fn text_of(terminated: &[u16]) -> String {

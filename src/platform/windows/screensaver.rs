@@ -1,4 +1,5 @@
-//! Windows' own timing of the screensaver. It reads the registry only at login, so it is told as well.
+//! The settings of Windows' screensaver timer. Windows reads them from the registry only at login, so a
+//! change also has to be made in the running session.
 
 use std::ptr;
 
@@ -8,13 +9,14 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 
 #[derive(Clone, Copy)]
 pub enum Timing {
-    /// 1 or 0. Choosing "(None)" makes it 0.
+    /// 1 if the screensaver is switched on, or else 0. Choosing "(None)" in Windows' dialog makes it 0.
     IsActive,
+    /// The idle time before the screensaver starts.
     WaitSeconds,
 }
 
 impl Timing {
-    /// Under `Control Panel\Desktop`, where it is kept as text.
+    /// The name of the value under `Control Panel\Desktop`. The number is stored as text.
     pub fn registry_name(self) -> &'static str {
         match self {
             Self::IsActive => "ScreenSaveActive",
@@ -22,7 +24,7 @@ impl Timing {
         }
     }
 
-    /// Returns whether Windows took it.
+    /// Changes the setting in the running session only. Returns whether Windows accepted the value.
     pub fn set_for_this_login(self, value: u32) -> bool {
         let action = match self {
             Self::IsActive => SPI_SETSCREENSAVEACTIVE,

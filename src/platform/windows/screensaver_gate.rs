@@ -14,7 +14,8 @@ use windows_sys::Win32::{
 };
 use winit::window::Window;
 
-/// Call on the window's own thread, as often as the answer changes.
+/// Sets whether the screensaver may start over `window`. Call it on the window's own thread, whenever that
+/// changes.
 pub fn allow_screensaver(window: &Window, is_allowed: bool) {
     // SAFETY: the procedure is static, and its data is a plain number.
     unsafe { SetWindowSubclass(super::handle_of(window), Some(on_message), 0, is_allowed.into()) };
@@ -23,18 +24,19 @@ pub fn allow_screensaver(window: &Window, is_allowed: bool) {
 unsafe extern "system" fn on_message(
     window: HWND,
     message: u32,
-    w: WPARAM,
-    l: LPARAM,
+    wparam: WPARAM,
+    lparam: LPARAM,
     _: usize,
     is_allowed: usize,
 ) -> LRESULT {
-    // The low four bits are Windows' own.
-    let starts_saver = message == WM_SYSCOMMAND && w & 0xFFF0 == SC_SCREENSAVE as usize;
+    // Windows uses the low four bits of the command internally, so they are masked off.
+    let starts_saver = message == WM_SYSCOMMAND && wparam & 0xFFF0 == SC_SCREENSAVE as usize;
     // SAFETY: the message is passed on as it came.
     unsafe {
-        match starts_saver && is_allowed != 0 {
-            true => DefWindowProcW(window, message, w, l),
-            false => DefSubclassProc(window, message, w, l),
+        if starts_saver && is_allowed != 0 {
+            DefWindowProcW(window, message, wparam, lparam)
+        } else {
+            DefSubclassProc(window, message, wparam, lparam)
         }
     }
 }

@@ -45,18 +45,18 @@ use wayland_client::{
 use super::lock::is_locked;
 use crate::platform::backdrop::{Backdrop, Monitor, Pane, PaneState};
 
-/// A compositor that has not used a frame in this long is not showing it.
-const PATIENCE: Duration = Duration::from_millis(100);
-const ANSWER_POLL: Duration = Duration::from_millis(3);
+/// If a frame callback has not come after this long, the compositor is not showing the pane.
+const CALLBACK_TIMEOUT: Duration = Duration::from_millis(100);
+const CALLBACK_POLL: Duration = Duration::from_millis(3);
 
 pub struct LayerShell {
     connection: Connection,
-    queue: EventQueue<State>,
-    state: State,
+    queue: EventQueue<OutputTracker>,
+    tracker: OutputTracker,
     compositor: WlCompositor,
     shell: ZwlrLayerShellV1,
     viewporter: WpViewporter,
-    panes: Vec<Weak<Signals>>,
+    panes: Vec<Weak<SharedPane>>,
 }
 
 impl LayerShell {
@@ -64,52 +64,70 @@ impl LayerShell {
         let connection = Connection::connect_to_env()?;
         let (globals, mut queue) = registry_queue_init(&connection)?;
         let handle = queue.handle();
-        let (compositor, shell, viewporter) = (
-            globals.bind(&handle, 1..=4, ())?,
-            globals.bind(&handle, 1..=4, ())?,
-            globals.bind(&handle, 1..=1, ())?,
-        );
-        let mut state =
-            State { registry: RegistryState::new(&globals), outputs: OutputState::new(&globals, &handle) };
-        queue.roundtrip(&mut state)?;
-        Ok(Self { connection, queue, state, compositor, shell, viewporter, panes: Vec::new() })
+        let compositor: WlCompositor = globals.bind(&handle, 1..=4, ())?;
+        let shell: ZwlrLayerShellV1 = globals.bind(&handle, 1..=4, ())?;
+        let viewporter: WpViewporter = globals.bind(&handle, 1..=1, ())?;
+        let mut tracker = OutputTracker {
+            registry: RegistryState::new(&globals),
+            outputs: OutputState::new(&globals, &handle),
+        };
+        queue.roundtrip(&mut tracker)?;
+        Ok(Self { connection, queue, tracker, compositor, shell, viewporter, panes: Vec::new() })
     }
 
     fn outputs(&self) -> impl Iterator<Item = (WlOutput, OutputInfo)> {
-        self.state
+        self.tracker
             .outputs
             .outputs()
-            .filter_map(|output| Some((output.clone(), self.state.outputs.info(&output)?)))
+            .filter_map(|output| Some((output.clone(), self.tracker.outputs.info(&output)?)))
+    }
+
+    /// Creates a surface that takes no input and is wholly opaque.
+    fn create_surface(&self, handle: &QueueHandle<OutputTracker>) -> WlSurface {
+        let surface = self.compositor.create_surface(handle, ());
+        let region = self.compositor.create_region(handle, ());
+        // The region is still empty here.
+        surface.set_input_region(Some(&region));
+        region.add(0, 0, i32::MAX, i32::MAX);
+        surface.set_opaque_region(Some(&region));
+        region.destroy();
+        surface
     }
 }
 
 impl Backdrop for LayerShell {
+    /// Also waits until each pane's frame callback has come or has timed out.
     fn handle_events(&mut self) -> Result<bool> {
         self.panes.retain(|pane| pane.strong_count() > 0);
-        let may_answer = |pane: Arc<Signals>| pane.asked().is_some_and(|asked| asked.elapsed() < PATIENCE);
+        let expects_callback = |pane: Arc<SharedPane>| {
+            pane.callback_requested_at().is_some_and(|requested| requested.elapsed() < CALLBACK_TIMEOUT)
+        };
         loop {
-            self.queue.roundtrip(&mut self.state)?;
-            if !self.panes.iter().filter_map(Weak::upgrade).any(may_answer) {
+            self.queue.roundtrip(&mut self.tracker)?;
+            if !self.panes.iter().filter_map(Weak::upgrade).any(expects_callback) {
                 return Ok(false);
             }
-            thread::sleep(ANSWER_POLL);
+            thread::sleep(CALLBACK_POLL);
         }
     }
 
     fn monitors(&mut self) -> Vec<Monitor> {
         let outputs: Vec<_> = self.outputs().filter_map(|(_, info)| Some((mode_of(&info)?, info))).collect();
-        // Places are logical. At the largest scale, no two outputs overlap.
-        let scales = outputs
-            .iter()
-            .filter_map(|((size, _), info)| Some(size.x as f32 / info.logical_size?.0.max(1) as f32));
-        let scale = scales.fold(0.0, f32::max).max(1.0);
-        let monitor = |((size, refresh), info): &((IVec2, f64), OutputInfo)| {
-            let corner =
-                (IVec2::from(info.logical_position.unwrap_or(info.location)).as_vec2() * scale).as_ivec2();
+        // Positions are in logical pixels, but sizes are physical. Multiplying every position by the
+        // largest scale keeps any two outputs from overlapping.
+        let mut scale = 1.0_f32;
+        for (mode, info) in &outputs {
+            if let Some((logical_width, _)) = info.logical_size {
+                scale = scale.max(mode.size.x as f32 / logical_width.max(1) as f32);
+            }
+        }
+        let monitor = |(mode, info): &(OutputMode, OutputInfo)| {
+            let logical_corner = IVec2::from(info.logical_position.unwrap_or(info.location));
+            let corner = (logical_corner.as_vec2() * scale).as_ivec2();
             Monitor {
                 id: info.id.into(),
-                area: IRect::from_corners(corner, corner + size),
-                refresh: Some(*refresh),
+                area: IRect::from_corners(corner, corner + mode.size),
+                refresh: Some(mode.refresh),
                 is_primary: false,
             }
         };
@@ -122,34 +140,32 @@ impl Backdrop for LayerShell {
             .find(|(_, info)| u64::from(info.id) == monitor.id)
             .context("the output has gone")?;
         let handle = self.queue.handle();
-        let (surface, region) =
-            (self.compositor.create_surface(&handle, ()), self.compositor.create_region(&handle, ()));
-        surface.set_input_region(Some(&region));
-        region.add(0, 0, i32::MAX, i32::MAX);
-        surface.set_opaque_region(Some(&region));
-        region.destroy();
+        let surface = self.create_surface(&handle);
         let viewport = self.viewporter.get_viewport(&surface, &handle, ());
-        let signals =
-            Arc::new(Signals { viewport, is_open: AtomicBool::new(false), asked: Mutex::default() });
-        // Plasma's own desktop is on the background layer, and would be over ours.
+        let shared = Arc::new(SharedPane {
+            viewport,
+            is_open: AtomicBool::new(false),
+            callback_requested_at: Mutex::default(),
+        });
+        // Plasma's own desktop is on the background layer, and would cover a pane on that layer.
         let is_plasma = env::var("XDG_CURRENT_DESKTOP").is_ok_and(|desktop| desktop.contains("KDE"));
         let layer = if is_plasma { Layer::Bottom } else { Layer::Background };
-        let role = self.shell.get_layer_surface(
+        let layer_surface = self.shell.get_layer_surface(
             &surface,
             Some(&output),
             layer,
             "matrix-rain".into(),
             &handle,
-            Arc::downgrade(&signals),
+            Arc::downgrade(&shared),
         );
-        role.set_anchor(Anchor::all());
-        // Goes under panels too.
-        role.set_exclusive_zone(-1);
+        layer_surface.set_anchor(Anchor::all());
+        // Extends the surface under the desktop's panels too.
+        layer_surface.set_exclusive_zone(-1);
         surface.commit();
-        self.panes.push(Arc::downgrade(&signals));
-        let pane = LayerPane { connection: self.connection.clone(), handle, surface, role, signals };
-        self.queue.roundtrip(&mut self.state)?;
-        ensure!(pane.signals.is_open.load(Relaxed), "the compositor gave the wallpaper no place");
+        self.panes.push(Arc::downgrade(&shared));
+        let pane = LayerPane { connection: self.connection.clone(), handle, surface, layer_surface, shared };
+        self.queue.roundtrip(&mut self.tracker)?;
+        ensure!(pane.shared.is_open.load(Relaxed), "the compositor gave the wallpaper no place");
         Ok(Arc::new(pane))
     }
 
@@ -158,76 +174,86 @@ impl Backdrop for LayerShell {
     }
 }
 
-/// The size in pixels, upright, and the refresh rate.
-fn mode_of(output: &OutputInfo) -> Option<(IVec2, f64)> {
+struct OutputMode {
+    /// The size in physical pixels, after the output's rotation.
+    size: IVec2,
+    /// The refresh rate in hertz.
+    refresh: f64,
+}
+
+fn mode_of(output: &OutputInfo) -> Option<OutputMode> {
     let mode = output.modes.iter().rfind(|mode| mode.current)?;
     let (width, height) = mode.dimensions;
     let is_on_side = matches!(
         output.transform,
         Transform::_90 | Transform::_270 | Transform::Flipped90 | Transform::Flipped270
     );
-    Some((
-        if is_on_side { IVec2::new(height, width) } else { IVec2::new(width, height) },
-        f64::from(mode.refresh_rate) / 1000.0,
-    ))
+    Some(OutputMode {
+        size: if is_on_side { IVec2::new(height, width) } else { IVec2::new(width, height) },
+        refresh: f64::from(mode.refresh_rate) / 1000.0,
+    })
 }
 
 struct LayerPane {
     connection: Connection,
-    handle: QueueHandle<State>,
+    handle: QueueHandle<OutputTracker>,
     surface: WlSurface,
-    role: ZwlrLayerSurfaceV1,
-    signals: Arc<Signals>,
+    layer_surface: ZwlrLayerSurfaceV1,
+    shared: Arc<SharedPane>,
 }
 
-/// The part of a pane that the compositor's events act on.
-struct Signals {
+/// The part of a pane that is shared with the handlers of the compositor's events.
+struct SharedPane {
     viewport: WpViewport,
     is_open: AtomicBool,
-    /// When a frame callback that has not yet come was asked for.
-    asked: Mutex<Option<Instant>>,
+    /// When the outstanding frame callback was requested. `None` once the callback has come.
+    callback_requested_at: Mutex<Option<Instant>>,
 }
 
-impl Signals {
-    fn asked(&self) -> Option<Instant> {
-        *self.asked.lock().ok()?
+impl SharedPane {
+    fn callback_requested_at(&self) -> Option<Instant> {
+        *self.callback_requested_at.lock().ok()?
     }
 
-    fn set_asked(&self, when: Option<Instant>) {
-        _ = self.asked.lock().map(|mut asked| *asked = when);
+    fn set_callback_requested_at(&self, when: Option<Instant>) {
+        if let Ok(mut requested_at) = self.callback_requested_at.lock() {
+            *requested_at = when;
+        }
     }
 }
 
 impl Pane for LayerPane {
     fn state(&self) -> PaneState {
-        match self.signals.is_open.load(Relaxed) {
-            true if is_locked() => PaneState::Hidden,
-            true => PaneState::Seen,
-            false => PaneState::Stale,
+        if !self.shared.is_open.load(Relaxed) {
+            PaneState::Stale
+        } else if is_locked() {
+            PaneState::Hidden
+        } else {
+            PaneState::Seen
         }
     }
 
-    /// A compositor holds back frame callbacks from what is covered, locked or dark. Presenting
-    /// then could block for ever, and stall every output (mpv#15056).
+    /// A compositor holds back frame callbacks while a surface is covered, the screen is locked or the
+    /// display is off. Presenting then could block for ever, and stall every output (mpv#15056).
     fn is_ready(&self) -> bool {
-        self.signals.asked().is_none()
+        self.shared.callback_requested_at().is_none()
     }
 
     fn before_frame(&self) {
-        self.surface.frame(&self.handle, Arc::downgrade(&self.signals));
+        self.surface.frame(&self.handle, Arc::downgrade(&self.shared));
     }
 
     /// The request for a callback needs a commit, even if nothing was drawn.
     fn after_frame(&self) {
         self.surface.commit();
-        self.signals.set_asked(Some(Instant::now()));
+        self.shared.set_callback_requested_at(Some(Instant::now()));
     }
 }
 
 impl Drop for LayerPane {
     fn drop(&mut self) {
-        self.signals.viewport.destroy();
-        self.role.destroy();
+        self.shared.viewport.destroy();
+        self.layer_surface.destroy();
         self.surface.destroy();
     }
 }
@@ -249,45 +275,50 @@ impl HasDisplayHandle for LayerPane {
     }
 }
 
-struct State {
+/// The state of the event queue: it keeps the list of outputs, and passes each pane's events to its
+/// [`SharedPane`].
+struct OutputTracker {
     registry: RegistryState,
     outputs: OutputState,
 }
 
-impl Dispatch<ZwlrLayerSurfaceV1, Weak<Signals>> for State {
+impl Dispatch<ZwlrLayerSurfaceV1, Weak<SharedPane>> for OutputTracker {
     fn event(
         _: &mut Self,
-        role: &ZwlrLayerSurfaceV1,
+        layer_surface: &ZwlrLayerSurfaceV1,
         event: Event,
-        pane: &Weak<Signals>,
+        pane: &Weak<SharedPane>,
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
         let Some(pane) = pane.upgrade() else { return };
         pane.is_open.store(!matches!(event, Event::Closed), Relaxed);
         if let Event::Configure { serial, width, height } = event {
-            role.ack_configure(serial);
-            // This maps our pixels one to one at any scale, with no need to know it.
+            layer_surface.ack_configure(serial);
+            // The buffer has the output's physical size and the destination has its logical size, so pixels
+            // map one to one without our knowing the scale.
             pane.viewport.set_destination(width.max(1) as i32, height.max(1) as i32);
         }
     }
 }
 
-impl Dispatch<WlCallback, Weak<Signals>> for State {
+impl Dispatch<WlCallback, Weak<SharedPane>> for OutputTracker {
     fn event(
         _: &mut Self,
         _: &WlCallback,
         _: wl_callback::Event,
-        pane: &Weak<Signals>,
+        pane: &Weak<SharedPane>,
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
-        pane.upgrade().inspect(|pane| pane.set_asked(None));
+        if let Some(pane) = pane.upgrade() {
+            pane.set_callback_requested_at(None);
+        }
     }
 }
 
-/// Outputs are polled, so their events need no answer.
-impl OutputHandler for State {
+/// Outputs are polled, so their events need no handling.
+impl OutputHandler for OutputTracker {
     fn output_state(&mut self) -> &mut OutputState {
         &mut self.outputs
     }
@@ -296,18 +327,18 @@ impl OutputHandler for State {
     fn output_destroyed(&mut self, _: &Connection, _: &QueueHandle<Self>, _: WlOutput) {}
 }
 
-impl ProvidesRegistryState for State {
+impl ProvidesRegistryState for OutputTracker {
     fn registry(&mut self) -> &mut RegistryState {
         &mut self.registry
     }
     registry_handlers![OutputState];
 }
 
-delegate_output!(State);
-delegate_registry!(State);
-delegate_noop!(State: WlCompositor);
-delegate_noop!(State: WlRegion);
-delegate_noop!(State: WpViewporter);
-delegate_noop!(State: WpViewport);
-delegate_noop!(State: ZwlrLayerShellV1);
-delegate_noop!(State: ignore WlSurface);
+delegate_output!(OutputTracker);
+delegate_registry!(OutputTracker);
+delegate_noop!(OutputTracker: WlCompositor);
+delegate_noop!(OutputTracker: WlRegion);
+delegate_noop!(OutputTracker: WpViewporter);
+delegate_noop!(OutputTracker: WpViewport);
+delegate_noop!(OutputTracker: ZwlrLayerShellV1);
+delegate_noop!(OutputTracker: ignore WlSurface);

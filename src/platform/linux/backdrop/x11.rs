@@ -1,5 +1,6 @@
-//! A desktop window where the window manager knows of such a thing, and elsewhere, as on i3, an
-//! unmanaged one at the bottom. Drawing on the root would be hidden by a compositor.
+//! The wallpaper on X11. Each pane is a window of the desktop type if the window manager supports that type.
+//! Otherwise, as on i3, it is an unmanaged window at the bottom of the stack. The rain is not drawn on the
+//! root window, because a compositor would hide it there.
 
 use std::{
     num::NonZeroU32,
@@ -58,15 +59,17 @@ impl Desktop {
         Ok(Self { root, atoms })
     }
 
-    fn knows_desktop_windows(&self) -> bool {
-        self.root
-            .numbers(self.root.id.get(), self.atoms._NET_SUPPORTED)
-            .contains(&self.atoms._NET_WM_WINDOW_TYPE_DESKTOP)
+    fn supports_desktop_windows(&self) -> bool {
+        let supported = self.root.property_values(self.root.id.get(), self.atoms._NET_SUPPORTED);
+        supported.contains(&self.atoms._NET_WM_WINDOW_TYPE_DESKTOP)
     }
 
+    /// Tells the window manager that window `id` is a desktop window that fills `monitor` and takes no focus.
     /// `_NET_WM_STATE_BELOW` is left out: GNOME would put the window on the layer above the desktop.
-    fn describe(&self, id: u32, monitor: &Monitor) -> Result<()> {
-        let (connection, atoms, area) = (&*self.root.connection, self.atoms, monitor.area);
+    fn set_window_properties(&self, id: u32, monitor: &Monitor) -> Result<()> {
+        let connection = &*self.root.connection;
+        let atoms = self.atoms;
+        let area = monitor.area;
         let states =
             [atoms._NET_WM_STATE_SKIP_PAGER, atoms._NET_WM_STATE_SKIP_TASKBAR, atoms._NET_WM_STATE_STICKY];
         let set = |name, kind: AtomEnum, values: &[u32]| {
@@ -81,8 +84,8 @@ impl Desktop {
             connection.change_property8(PropMode::REPLACE, id, name, AtomEnum::STRING, text.as_bytes())?;
         }
         WmHints { input: Some(false), ..WmHints::new() }.set(connection, id)?;
-        let (position, size) =
-            ((WmSizeHintsSpecification::UserSpecified, area.min.x, area.min.y), Some(area.size().into()));
+        let position = (WmSizeHintsSpecification::UserSpecified, area.min.x, area.min.y);
+        let size: Option<(i32, i32)> = Some(area.size().into());
         WmSizeHints { position: Some(position), min_size: size, max_size: size, ..WmSizeHints::new() }
             .set_normal_hints(connection, id)?;
         Ok(())
@@ -103,16 +106,19 @@ impl Backdrop for Desktop {
     }
 
     fn open_pane(&mut self, monitor: &Monitor) -> Result<Arc<dyn Pane>> {
-        let (connection, is_managed) = (&self.root.connection, self.knows_desktop_windows());
+        let connection = &self.root.connection;
+        let is_managed = self.supports_desktop_windows();
         let id = NonZeroU32::new(connection.generate_id()?).context("the X server gave no window id")?;
-        let (corner, size) = (monitor.area.min.as_i16vec2(), monitor.area.size().as_u16vec2());
-        let look = CreateWindowAux::new()
+        let corner = monitor.area.min.as_i16vec2();
+        let size = monitor.area.size().as_u16vec2();
+        let attributes = CreateWindowAux::new()
             .background_pixel(0)
             .event_mask(EventMask::EXPOSURE)
             .override_redirect(u32::from(!is_managed));
-        let (root, class) = (self.root.id.get(), WindowClass::INPUT_OUTPUT);
+        let root = self.root.id.get();
+        let class = WindowClass::INPUT_OUTPUT;
         connection
-            .create_window(0, id.get(), root, corner.x, corner.y, size.x, size.y, 0, class, 0, &look)?
+            .create_window(0, id.get(), root, corner.x, corner.y, size.x, size.y, 0, class, 0, &attributes)?
             .check()?;
         let pane = DesktopWindow {
             window: XWindow { id, ..self.root.clone() },
@@ -121,8 +127,8 @@ impl Backdrop for Desktop {
             shaped_frame: AtomicU32::new(0),
             is_managed,
         };
-        self.describe(id.get(), monitor)?;
-        pane.pass_clicks_on();
+        self.set_window_properties(id.get(), monitor)?;
+        pane.let_clicks_through();
         if !is_managed {
             connection.configure_window(id.get(), &ConfigureWindowAux::new().stack_mode(StackMode::BELOW))?;
         }
@@ -136,36 +142,35 @@ struct DesktopWindow {
     desktop: Desktop,
     monitor: Monitor,
     is_managed: bool,
-    /// The frame that it was in when it last gave up clicks.
+    /// The window manager's frame that held this window when its input shape was last set.
     shaped_frame: AtomicU32,
 }
 
 impl DesktopWindow {
-    /// The desktop's own picture may start after us, or be raised by a click. Clear icons stay over us.
-    fn rise_over_other_desktops(&self) {
-        let (Desktop { root, atoms }, id) = (&self.desktop, self.window.id.get());
+    /// Raises this window over another program's opaque desktop window, which may have opened later or been
+    /// raised by a click. A transparent desktop window, which shows only icons, is left above this window.
+    fn raise_over_other_desktops(&self) {
+        let Desktop { root, atoms } = &self.desktop;
+        let id = self.window.id.get();
         let setup = root.connection.setup();
         let is_foreign = |window: &u32| window & !setup.resource_id_mask != setup.resource_id_base;
         let is_desktop = |&window: &u32| {
-            root.numbers(window, atoms._NET_WM_WINDOW_TYPE).contains(&atoms._NET_WM_WINDOW_TYPE_DESKTOP)
+            root.property_values(window, atoms._NET_WM_WINDOW_TYPE)
+                .contains(&atoms._NET_WM_WINDOW_TYPE_DESKTOP)
         };
-        let stack = root.numbers(root.id.get(), atoms._NET_CLIENT_LIST_STACKING);
-        let over = stack.into_iter().skip_while(|&window| window != id).take_while(is_desktop);
-        if over.filter(is_foreign).any(|window| coverage::is_opaque(root, window, atoms)) {
-            _ = root.connection.configure_window(id, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE));
+        let stack = root.property_values(root.id.get(), atoms._NET_CLIENT_LIST_STACKING);
+        let desktops_above = stack.into_iter().skip_while(|&window| window != id).take_while(is_desktop);
+        if desktops_above.filter(is_foreign).any(|window| coverage::is_opaque(root, window, atoms)) {
+            root.connection
+                .configure_window(id, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))
+                .ok();
         }
     }
 
-    fn pass_clicks_on(&self) {
-        _ = self.window.connection.shape_rectangles(
-            SO::SET,
-            SK::INPUT,
-            ClipOrdering::UNSORTED,
-            self.window.id.get(),
-            0,
-            0,
-            &[],
-        );
+    /// Gives the window an empty input shape, so that clicks reach whatever is under it.
+    fn let_clicks_through(&self) {
+        let XWindow { connection, id, .. } = &self.window;
+        connection.shape_rectangles(SO::SET, SK::INPUT, ClipOrdering::UNSORTED, id.get(), 0, 0, &[]).ok();
     }
 }
 
@@ -173,26 +178,30 @@ impl Pane for DesktopWindow {
     fn state(&self) -> PaneState {
         let Desktop { root, atoms } = &self.desktop;
         let Ok(frame) = coverage::frame_of(root, self.window.id.get()) else { return PaneState::Stale };
-        // Openbox copies this to its frame only when it changes.
+        // Openbox copies the input shape to its frame only when the shape changes, so set it again in a new frame.
         if self.shaped_frame.swap(frame, Relaxed) != frame {
-            self.pass_clicks_on();
+            self.let_clicks_through();
         }
         // At login, the window manager may start after us.
-        if self.desktop.knows_desktop_windows() != self.is_managed {
+        if self.desktop.supports_desktop_windows() != self.is_managed {
             return PaneState::Stale;
         }
         if is_display_off() || is_locked() {
             return PaneState::Hidden;
         }
-        self.rise_over_other_desktops();
-        coverage::opaque_windows_over(root, frame, atoms)
-            .map_or(PaneState::Stale, |windows| PaneState::under(self.monitor.area, &windows))
+        self.raise_over_other_desktops();
+        match coverage::opaque_windows_over(root, frame, atoms) {
+            Ok(windows) => PaneState::under(self.monitor.area, &windows),
+            Err(_) => PaneState::Stale,
+        }
     }
 }
 
 impl Drop for DesktopWindow {
     fn drop(&mut self) {
-        _ = self.window.connection.destroy_window(self.window.id.get()).map(|request| request.check());
+        if let Ok(request) = self.window.connection.destroy_window(self.window.id.get()) {
+            request.check().ok();
+        }
     }
 }
 
