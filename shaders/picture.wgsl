@@ -71,14 +71,14 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let cell = vec2u(grid);
     let rows = uniforms.sheet.w / cell_size.y;
     // Each column is written from the top, after a random delay. This is how many rows ago the cell was written.
-    let rows_behind_front = (uniforms.sheet_written * 1.7 - 0.7 * chance(7u, cell.x)) * (rows + 6.0) - f32(cell.y) - 1.0;
-    let shown = step(0.0, rows_behind_front) * uniforms.sheet_brightness;
+    let rows_behind_front = (uniforms.picture_written * 1.7 - 0.7 * chance(7u, cell.x)) * (rows + 6.0) - f32(cell.y) - 1.0;
+    let shown = step(0.0, rows_behind_front) * uniforms.picture_brightness;
     // A column has a whole number of pulses in each repeat of the pattern, so the phase wraps without a jump.
-    let laps = floor(uniforms.sheet_laps * (0.6 + 0.8 * chance(11u, cell.x))) + 1.0;
-    let pulse_phase = fract(uniforms.sheet_phase * laps + chance(3u, cell.x) - f32(cell.y) / PULSE_SPACING);
+    let laps = floor(uniforms.picture_laps * (0.6 + 0.8 * chance(11u, cell.x))) + 1.0;
+    let pulse_phase = fract(uniforms.picture_phase * laps + chance(3u, cell.x) - f32(cell.y) / PULSE_SPACING);
     let rows_behind_pulse = floor(pulse_phase * PULSE_SPACING);
     // While the picture is being written, the newest cells are lit as a pulse lights them.
-    let front_pulse = exp(-max(rows_behind_front, 0.0)) * step(uniforms.sheet_written, 0.999);
+    let front_pulse = exp(-max(rows_behind_front, 0.0)) * step(uniforms.picture_written, 0.999);
     let pulse = max(exp(-rows_behind_pulse / PULSE_LENGTH), front_pulse);
     let color = color_at(in.uv, texel.rgb / max(texel.a, 1e-3));
     let levels = select(PHOTO_LEVELS, LOGO_LEVELS, uniforms.is_logo != 0u);
@@ -90,7 +90,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 #else
     // Each cell shows a random glyph of the rain, and changes it at its own times.
     let cell_seed = cell.x * 4099u + cell.y;
-    let changes = u32(fract(uniforms.sheet_phase + chance(5u, cell_seed)) * (uniforms.sheet_laps + 1.0));
+    let changes = u32(fract(uniforms.picture_phase + chance(5u, cell_seed)) * (uniforms.picture_laps + 1.0));
     let tile = 1u + u32(chance(changes * 7919u, cell_seed) * f32(uniforms.rain_tiles)) % uniforms.rain_tiles;
     let tiles = textureDimensions(atlas) / TILE_TEXELS;
     let in_cell = (fract(grid) - 0.5) * vec2f(uniforms.mirror * cell_size.x / cell_size.y, 1.0) * 0.94;

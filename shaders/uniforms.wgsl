@@ -47,12 +47,12 @@ struct Uniforms {
     is_logo: u32,
     tints_picture: u32,
     // How much of the picture has been written, from 0 to 1.
-    sheet_written: f32,
-    sheet_brightness: f32,
+    picture_written: f32,
+    picture_brightness: f32,
     // Progress through the picture's repeating pattern, from 0 to 1.
-    sheet_phase: f32,
+    picture_phase: f32,
     // About how many pulses run down a column of the picture in one repeat of the pattern.
-    sheet_laps: f32,
+    picture_laps: f32,
     scanlines: f32,
     scanline_period: f32,
     curvature: f32,

@@ -40,7 +40,7 @@ pub use crate::{
         zoom::{Depth, Opacity},
     },
     render::{
-        GlowReuse, GlowTier, ShowFadeTimes,
+        GlowQuality, GlowReuse, ShowFadeTimes,
         camera::{Projected, Projector},
     },
     settings::{

@@ -50,7 +50,7 @@ impl Handover {
     /// Returns the handover that the previous process left, if any. If the program was upgraded meanwhile and
     /// cannot read the handover, the rain starts afresh.
     pub fn take() -> Option<Self> {
-        serde_json::from_slice(&platform::take_note()?).ok()
+        serde_json::from_slice(&platform::take_handover()?).ok()
     }
 
     /// Separate from [`Self::restore`], because the settings are needed before there is a world.

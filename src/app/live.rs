@@ -33,7 +33,7 @@ use crate::{
     settings::Settings,
     surface::{
         self, hosted,
-        pacing::UnwatchedSoftware,
+        pacing::UnattendedSoftwareRenderer,
         views::FieldSupply,
         wallpaper,
         window::{WindowBackend, WindowPlan, drag},
@@ -72,12 +72,12 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     };
 
     if mode == Mode::Settings(PanelUse::Wallpaper) {
-        layers = mirror::wallpapers_layers()?;
+        layers = mirror::fetch_wallpaper_layers()?;
     }
 
     let handover = Handover::take();
     // A restart after a failure of the GPU neither greets the user nor checks the flags again.
-    let is_attended = !mode.is_unwatched() && handover.is_none();
+    let is_attended = !mode.is_unattended() && handover.is_none();
     let checks_flags = is_attended || (mode == Mode::Wallpaper && handover.is_none());
     if checks_flags {
         layers.check_look()?;
@@ -94,7 +94,7 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     }
     let backend = match Backend::open(mode) {
         // The host's window or the display has gone, which the last process took for a failure of the GPU.
-        Err(_) if handover.is_some() && mode.is_unwatched() => return Ok(ExitCode::SUCCESS),
+        Err(_) if handover.is_some() && mode.is_unattended() => return Ok(ExitCode::SUCCESS),
         opened => opened?,
     };
 
@@ -131,7 +131,7 @@ pub fn run(launch: Launch) -> Result<ExitCode> {
     };
 
     let opens_panel = matches!(mode, Mode::Settings(_));
-    let is_windowed = !mode.is_unwatched() && (settings.windowed || size.is_some() || opens_panel);
+    let is_windowed = !mode.is_unattended() && (settings.windowed || size.is_some() || opens_panel);
     let mut app = engine::assemble(settings, loader, content, gpu, launch.saves_power);
     power::add_frame_limiter(&mut app);
     app.insert_resource(layers)
@@ -200,8 +200,8 @@ impl Backend {
 fn add_mode_plugins(app: &mut App, mode: Mode, is_software: bool) {
     app.add_plugins((control::plugin, RemotePlugin(mode.role())));
     add_shared_plugins(app, mode);
-    if is_software && mode.is_unwatched() {
-        app.insert_resource(UnwatchedSoftware);
+    if is_software && mode.is_unattended() {
+        app.insert_resource(UnattendedSoftwareRenderer);
     }
     match mode {
         Mode::Settings(PanelUse::Dialog) => {
@@ -224,7 +224,7 @@ fn add_mode_plugins(app: &mut App, mode: Mode, is_software: bool) {
 pub(super) fn add_shared_plugins(app: &mut App, mode: Mode) {
     power::add_particles(app);
     power::allow_glow_reuse(app);
-    if mode.is_unwatched() {
+    if mode.is_unattended() {
         app.insert_resource(Drifting);
     } else {
         app.add_plugins((InputPlugin, ui::plugin, drag::plugin, keep_awake::plugin));

@@ -54,13 +54,13 @@ pub enum PanelUse {
 impl Mode {
     /// An unwatched mode has no UI. It runs on past a fault in the settings, since nobody would read the
     /// error.
-    pub fn is_unwatched(self) -> bool {
+    pub fn is_unattended(self) -> bool {
         matches!(self, Self::Saver | Self::Hosted(_) | Self::Wallpaper)
     }
 
     /// If this mode has a UI, starts a thread that lists the installed fonts for the UI.
     fn scan_fonts(self) -> Option<JoinHandle<FontCx>> {
-        (!self.is_unwatched()).then(|| thread::spawn(FontCx::default))
+        (!self.is_unattended()).then(|| thread::spawn(FontCx::default))
     }
 
     /// The role by which scripts address this mode.

@@ -39,7 +39,7 @@ struct Limits {
 /// The first line of the child's output, as JSON. The pixels follow that line.
 #[derive(Serialize, Deserialize)]
 enum Answer {
-    Picture { width: u32, height: u32, lacking: Option<String> },
+    Picture { width: u32, height: u32, warning: Option<String> },
     Refused(String),
 }
 
@@ -82,10 +82,10 @@ fn read_answer(answer: &[u8]) -> Result<Decoded> {
     let line_end = answer.iter().position(|&byte| byte == b'\n').ok_or_else(crashed)?;
     match serde_json::from_slice(&answer[..line_end]).map_err(|_| crashed())? {
         Answer::Refused(cause) => bail!(cause),
-        Answer::Picture { width, height, lacking } => {
+        Answer::Picture { width, height, warning } => {
             let image =
                 RgbaImage::from_raw(width, height, answer[line_end + 1..].to_vec()).ok_or_else(crashed)?;
-            Ok(Decoded { image, lacking })
+            Ok(Decoded { image, warning })
         }
     }
 }
@@ -111,8 +111,8 @@ pub fn serve() -> Result<()> {
     };
 
     let (answer, pixels) = match decoded {
-        Ok(Decoded { image, lacking }) => {
-            (Answer::Picture { width: image.width(), height: image.height(), lacking }, image.into_raw())
+        Ok(Decoded { image, warning }) => {
+            (Answer::Picture { width: image.width(), height: image.height(), warning }, image.into_raw())
         }
         Err(cause) => (Answer::Refused(format!("{cause:#}")), Vec::new()),
     };

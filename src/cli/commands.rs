@@ -18,7 +18,7 @@ use crate::{
     app::{self, DiskFiles, Launch, Mode, OffscreenRain, picture_sandbox},
     config::{looks::Looks, manual, save},
     content::loader::Loader,
-    export::{self, Job, bench},
+    export::{self, ExportJob, bench},
     install,
     platform::terminal::complain,
 };
@@ -114,7 +114,7 @@ fn output_of(cli: &Cli) -> Result<String> {
         Some(Command::Generate { document }) => documents::generate(*document)?,
         Some(Command::Looks) => {
             let folder = Looks::folder_beside(&cli.settings_path()?);
-            format!("{}\nYour own go in {}", manual::list_of(&cli.layers().looks), folder.display())
+            format!("{}\nYour own go in {}", manual::list_looks(&cli.layers().looks), folder.display())
         }
         None
         | Some(
@@ -126,12 +126,12 @@ fn output_of(cli: &Cli) -> Result<String> {
     })
 }
 
-fn export_job(render: &RenderArgs, cli: &Cli) -> Job {
+fn export_job(render: &RenderArgs, cli: &Cli) -> ExportJob {
     let RenderArgs { ref out, at, duration, looped, outro, stinger, alpha, force, supervised } = *render;
     let out = out.clone();
     let size = cli.size_or_1080p();
     let seed = cli.seed_or_random();
-    Job { out, size, seed, at, duration, looped, outro, stinger, alpha, force, supervised }
+    ExportJob { out, size, seed, at, duration, looped, outro, stinger, alpha, force, supervised }
 }
 
 /// Checks the arguments of an install, and returns the settings file that `--config` names, if any.

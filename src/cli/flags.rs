@@ -64,7 +64,7 @@ fn help_for(setting: &'static Setting) -> String {
 /// only a warning, since a file that was saved with it must still open.
 pub(super) fn refuse_misspelt_glyph_set(setting: &Setting, value: String) -> Result<String, String> {
     if let Some(set) = glyph_set_in(setting, &value)
-        && let Some(advice) = set.likely_slip()
+        && let Some(advice) = set.likely_mistake()
     {
         return Err(advice);
     }

@@ -175,10 +175,19 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
 pub fn main() -> ExitCode {
     platform::prepare();
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    if runs_screensaver(&arguments) {
+    let parsed = parse(arguments.clone());
+    let is_saver = match &parsed {
+        Ok(cli) => {
+            cli.root
+                || cli.window_id.is_some()
+                || matches!(cli.command, Some(Command::Screensaver { command: None, .. }))
+        }
+        Err(_) => looks_like_screensaver(arguments),
+    };
+    if is_saver {
         terminal::forbid_dialogs();
     }
-    let cli = parse(arguments).unwrap_or_else(|usage| {
+    let cli = parsed.unwrap_or_else(|usage| {
         if usage.use_stderr() {
             terminal::alert(&usage.to_string());
         }
@@ -197,11 +206,11 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// Whether the arguments ask for a screensaver. This looks at the bare words, without parsing them, since a
-/// screensaver host wants no dialog even for a command line that does not parse.
-fn runs_screensaver(arguments: &[OsString]) -> bool {
-    let words = spellings::standardise(arguments.to_vec());
-    let has = |wanted: &str| words.iter().any(|word| word == wanted);
+/// A screensaver host wants no dialog even for a command line that does not parse, so this goes by its bare words.
+fn looks_like_screensaver(arguments: Vec<OsString>) -> bool {
+    let words = spellings::standardise(arguments);
+    let has =
+        |wanted: &str| words.iter().any(|word| word.to_string_lossy().split('=').next() == Some(wanted));
     let is_saver = has("screensaver") || has("--window-id");
     let is_setup = has("install") || has("uninstall");
     is_saver && !is_setup

@@ -4,7 +4,7 @@ use std::{ffi::OsString, path::Path};
 
 use crate::{
     export::format::Format,
-    settings::{Setting, kind::Kind, spelling::switch_word},
+    settings::{Setting, kind::Kind, spelling::parse_switch},
 };
 
 pub fn standardise(mut arguments: Vec<OsString>) -> Vec<OsString> {
@@ -24,7 +24,7 @@ pub fn standardise(mut arguments: Vec<OsString>) -> Vec<OsString> {
         {
             format!("--{name}=false")
         } else if text.strip_prefix("--").is_some_and(is_switch)
-            && let Some(on) = switch_word(next)
+            && let Some(on) = parse_switch(next)
         {
             // clap takes a switch's value only after `=`, so the next word is joined to the flag.
             rest.next();

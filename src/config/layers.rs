@@ -124,7 +124,7 @@ impl Layers {
     }
 
     /// The value that the look in force gives a setting, or else the setting's default.
-    pub fn usual_value(&self, setting: &Setting) -> String {
+    pub fn look_or_default(&self, setting: &Setting) -> String {
         self.look().get(setting).map_or_else(|| setting.default_value(), String::from)
     }
 

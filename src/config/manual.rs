@@ -21,7 +21,7 @@ pub fn commented_file(layers: &Layers) -> String {
 }
 
 /// A line for each look: its name, and where it comes from or what is wrong with it.
-pub fn list_of(looks: &Looks) -> String {
+pub fn list_looks(looks: &Looks) -> String {
     let names = looks.names();
     let width = names.iter().map(|name| name.to_string().chars().count()).max().unwrap_or(0);
     let line = |name| match looks.own(name) {

@@ -138,7 +138,7 @@ impl Layers {
         let look = self.look();
         let value = (setting.get)(settings);
         let names_a_look = setting == Setting::preset() && look != Overrides::default();
-        (value != self.usual_value(setting) || names_a_look).then_some(value)
+        (value != self.look_or_default(setting) || names_a_look).then_some(value)
     }
 
     /// The new text of the file. Only the lines that must change do, and comments and order are kept.

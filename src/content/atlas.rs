@@ -10,7 +10,7 @@ use kurbo::{Affine, BezPath, Shape};
 use parley::{FontData, Run};
 use skrifa::FontRef;
 
-pub use super::distance_field::{TILE, Tile};
+pub use super::distance_field::{TILE_SIDE, Tile};
 use super::{distance_field, outline};
 
 pub const BLANK_TILE: u16 = 0;

@@ -9,7 +9,7 @@ use image::{ImageBuffer, Luma, imageops};
 use kurbo::{Affine, BezPath, ParamCurve};
 
 /// Texels along a tile's side. A tile holds one cell, with a margin of a quarter of a cell all round.
-pub const TILE: usize = 96;
+pub const TILE_SIDE: usize = 96;
 const TEXELS_PER_CELL: f32 = 64.0;
 /// Byte 0 stands for this distance outside the outline, and byte 255 for this distance inside. In texels.
 const MAX_OUTSIDE: f32 = 0.25 * TEXELS_PER_CELL;
@@ -28,20 +28,20 @@ pub type Tile = Arc<[[u8; 2]]>;
 /// `outline` is in cells, from the middle of the tile.
 pub fn tile(outline: &BezPath) -> Tile {
     let to_texels =
-        Affine::scale(TEXELS_PER_CELL.into()).then_translate(kurbo::Vec2::splat(TILE as f64 / 2.0));
+        Affine::scale(TEXELS_PER_CELL.into()).then_translate(kurbo::Vec2::splat(TILE_SIDE as f64 / 2.0));
     let mut polygon = BezPath::new();
     kurbo::flatten(to_texels * outline, FLATTENING_TOLERANCE, |element| polygon.push(element));
 
-    let mut squared_distances = vec![MAX_OUTSIDE * MAX_OUTSIDE; TILE * TILE];
-    let mut coverage = Rasterizer::new(TILE, TILE);
+    let mut squared_distances = vec![MAX_OUTSIDE * MAX_OUTSIDE; TILE_SIDE * TILE_SIDE];
+    let mut coverage = Rasterizer::new(TILE_SIDE, TILE_SIDE);
     for edge in polygon.segments() {
         let [from, to] = [edge.start(), edge.end()].map(|end| Vec2::new(end.x as f32, end.y as f32));
         coverage.draw_line(point(from.x, from.y), point(to.x, to.y));
         lower_distances_near_edge(&mut squared_distances, from, to);
     }
 
-    let mut texels = vec![[0; 2]; TILE * TILE];
-    let mut sharp = ImageBuffer::<Luma<f32>, _>::new(TILE as u32, TILE as u32);
+    let mut texels = vec![[0; 2]; TILE_SIDE * TILE_SIDE];
+    let mut sharp = ImageBuffer::<Luma<f32>, _>::new(TILE_SIDE as u32, TILE_SIDE as u32);
     coverage.for_each_pixel(|index, covered| {
         let distance = squared_distances[index].sqrt();
         let signed = match covered {
@@ -53,7 +53,7 @@ pub fn tile(outline: &BezPath) -> Tile {
         (*sharp)[index] = covered.min(1.0);
         texels[index][0] = ((signed + MAX_OUTSIDE) / (MAX_OUTSIDE + MAX_INSIDE) * 255.0).round() as u8;
     });
-    let side = TILE as u32;
+    let side = TILE_SIDE as u32;
     let small = imageops::resize(&sharp, side / 4, side / 4, imageops::Triangle);
     let small_blurred = imageops::blur(&small, BLUR_SIGMA);
     let blurred = imageops::resize(&small_blurred, side, side, imageops::CatmullRom);
@@ -70,9 +70,9 @@ fn lower_distances_near_edge(squared_distances: &mut [f32], from: Vec2, to: Vec2
     // A dot product with this vector gives a position along the edge: 0 at `from` and 1 at `to`.
     let projection = along / along.length_squared().max(1e-9);
     let low = (from.min(to) - MAX_OUTSIDE).as_usizevec2();
-    let high = (from.max(to) + MAX_OUTSIDE + 1.0).as_usizevec2().min(USizeVec2::splat(TILE));
+    let high = (from.max(to) + MAX_OUTSIDE + 1.0).as_usizevec2().min(USizeVec2::splat(TILE_SIDE));
     for y in low.y..high.y {
-        let row = &mut squared_distances[y * TILE + low.x..y * TILE + high.x];
+        let row = &mut squared_distances[y * TILE_SIDE + low.x..y * TILE_SIDE + high.x];
         for (x, texel) in (low.x as i32..).zip(row) {
             let offset = Vec2::new(x as f32, y as f32) + 0.5 - from;
             let nearest_on_edge = along * offset.dot(projection).clamp(0.0, 1.0);

@@ -91,7 +91,7 @@ impl Glyphs {
     }
 
     /// Drops the atlas's letters if it is full, since text from a pipe can bring new letters for ever.
-    pub fn make_room(&mut self) {
+    pub fn drop_letters_if_full(&mut self) {
         if self.atlas.tiles.len() > MAX_TILES {
             self.atlas.forget_letters();
         }

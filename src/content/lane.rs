@@ -100,7 +100,7 @@ impl<W: Clone + PartialEq, T: Send + 'static> Lane<W, T> {
     }
 
     /// Whether a result is waiting for [`Self::collect`].
-    pub fn has_news(&self) -> bool {
+    pub fn has_finished_job(&self) -> bool {
         self.in_progress.as_ref().is_some_and(|job| !job.result.is_empty())
     }
 

@@ -14,7 +14,7 @@ use crate::settings::{
     countdown::Countdown,
     glyph_set::GlyphSet,
     stamps::Stamp,
-    text::{COUNTDOWN, placeholder_slip},
+    text::{COUNTDOWN, placeholder_mistake},
 };
 
 #[derive(Clone, PartialEq)]
@@ -89,9 +89,9 @@ fn warnings(wish: &LetteringWish, glyphs: &mut Glyphs) -> Vec<Remark> {
 pub(super) fn likely_mistakes(settings: &Settings) -> impl Iterator<Item = Remark> {
     let has_no_end = settings.mentions(COUNTDOWN) && settings.countdown == Countdown::None;
     let slips = [
-        ("glyphs", settings.glyphs.likely_slip()),
-        ("title", placeholder_slip(&settings.title)),
-        ("message", placeholder_slip(&settings.message)),
+        ("glyphs", settings.glyphs.likely_mistake()),
+        ("title", placeholder_mistake(&settings.title)),
+        ("message", placeholder_mistake(&settings.message)),
         (
             "countdown",
             has_no_end.then(|| "{countdown} stays at 0:00 until countdown is set, as to 5m".into()),

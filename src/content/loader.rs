@@ -132,8 +132,8 @@ impl Loader {
     }
 
     /// Whether a job has ended since the last [`Self::collect`].
-    pub fn has_news(&self) -> bool {
-        self.lettering.has_news() || self.picture.has_news()
+    pub fn has_finished_job(&self) -> bool {
+        self.lettering.has_finished_job() || self.picture.has_finished_job()
     }
 
     /// Receives the results of the jobs that have ended.
@@ -211,10 +211,10 @@ fn load_picture(path: &str, files: &dyn Files, overtaken: &Overtaken) -> Loaded<
         return loaded;
     }
     match PictureCuts::load(path, files, overtaken) {
-        Ok((cuts, lacking)) => {
+        Ok((cuts, warning)) => {
             loaded.value = Some(cuts);
-            if let Some(lacking) = lacking {
-                loaded.warnings.push(Remark::new("picture", format!("{path}: {lacking}")));
+            if let Some(warning) = warning {
+                loaded.warnings.push(Remark::new("picture", format!("{path}: {warning}")));
             }
         }
         Err(cause) => {

@@ -24,7 +24,7 @@ use crate::{
 
 pub(super) fn plugin(app: &mut App) {
     let is_due = |layers: Res<Layers>, loading: Res<Loading>, loader: Res<Loader>| {
-        layers.is_changed() || loading.is_changed() || loader.has_news()
+        layers.is_changed() || loading.is_changed() || loader.has_finished_job()
     };
     app.init_resource::<Loading>()
         .init_resource::<pending_sets::PendingSets>()
@@ -42,7 +42,7 @@ pub struct Loading {
     /// The newest line from a pipe. It is shown once its glyphs have loaded.
     pub(super) piped_line: Option<String>,
     /// Whether any font, text or picture that the layers name is still loading.
-    pub is_busy: bool,
+    pub is_loading: bool,
     last_wish: Option<LastWish>,
     /// The warnings about the settings in force. The user has been told of each.
     warnings: Vec<Remark>,
@@ -85,7 +85,7 @@ fn follow_layers(world: &mut World) {
             set.answer(Ok(warnings), world);
         }
         start_jobs(wish, world);
-        if !world.resource::<Loader>().has_news() {
+        if !world.resource::<Loader>().has_finished_job() {
             break;
         }
     }
@@ -124,7 +124,7 @@ fn show_if_ready(wish: &Wish, world: &mut World) -> Vec<Remark> {
     // Marking `Loading` as changed would make `follow_layers` run again in every frame.
     let mut loading = world.resource_mut::<Loading>();
     let loading = loading.bypass_change_detection();
-    loading.is_busy = !(has_lettering && has_picture);
+    loading.is_loading = !(has_lettering && has_picture);
     let awaits_picture = loading.awaits_picture(wish, latest);
     if !has_lettering || (awaits_picture && !has_picture) {
         return Vec::new();

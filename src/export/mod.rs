@@ -20,7 +20,7 @@ use anyhow::{Context, Result};
 use image::RgbaImage;
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub use plan::Job;
+pub use plan::ExportJob;
 
 use crate::{
     app::{DiskFiles, OffscreenRain},
@@ -30,7 +30,7 @@ use crate::{
         terminal::{complain, tell},
     },
     rain::{clock::RainClock, opening::Outro},
-    render::Transparent,
+    render::TransparentBackground,
     settings::Settings,
     surface::offscreen::{Frame, Offscreen},
 };
@@ -44,7 +44,7 @@ use workers::Feeder;
 const MAX_VIDEO_WORKERS: usize = 3;
 
 /// Carries out the export. Returns the text for standard output: a stinger's cut point, or nothing.
-pub fn render(job: Job, settings: Settings, saves_power: bool) -> Result<String> {
+pub fn render(job: ExportJob, settings: Settings, saves_power: bool) -> Result<String> {
     let plan = Plan::new(job, settings)?;
     if plan.job.supervised {
         interrupt::catch_end_of_input();
@@ -54,7 +54,7 @@ pub fn render(job: Job, settings: Settings, saves_power: bool) -> Result<String>
         Format::Still | Format::Sequence => None,
     };
     Staging::check(&plan)?;
-    let Job { size, seed, .. } = plan.job;
+    let ExportJob { size, seed, .. } = plan.job;
     let rain = OffscreenRain {
         settings: plan.settings.clone(),
         size,
@@ -68,7 +68,7 @@ pub fn render(job: Job, settings: Settings, saves_power: bool) -> Result<String>
             app.insert_resource(Outro(outro));
         }
         if plan.job.alpha {
-            app.insert_resource(Transparent);
+            app.insert_resource(TransparentBackground);
         }
     })?;
     for warning in offscreen.app.world().resource::<Loader>().warnings(&plan.settings) {

@@ -25,7 +25,7 @@ const FEWEST_STINGER_FRAMES: u32 = 10;
 const MAX_VIDEO_SIDE: u32 = 16_384;
 const MAX_VIDEO_PIXELS: u64 = 8192 * 4352;
 
-pub struct Job {
+pub struct ExportJob {
     pub out: PathBuf,
     pub size: UVec2,
     pub seed: u64,
@@ -41,7 +41,7 @@ pub struct Job {
 }
 
 pub struct Plan {
-    pub job: Job,
+    pub job: ExportJob,
     pub settings: Settings,
     pub format: Format,
     pub fps: FrameRate,
@@ -57,7 +57,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(mut job: Job, mut settings: Settings) -> Result<Self> {
+    pub fn new(mut job: ExportJob, mut settings: Settings) -> Result<Self> {
         let format = Format::of(&job.out)?;
         job.alpha |= job.stinger;
         check_contradictions(&job, &settings, format)?;
@@ -142,7 +142,7 @@ impl Plan {
     }
 
     pub fn summary(&self) -> String {
-        let Job { out, size, .. } = &self.job;
+        let ExportJob { out, size, .. } = &self.job;
         let still = format!("{}: {}x{}", out.display(), size.x, size.y);
         match self.format {
             Format::Still => still,
@@ -164,7 +164,7 @@ impl Plan {
     }
 }
 
-fn default_duration(job: &Job) -> Duration {
+fn default_duration(job: &ExportJob) -> Duration {
     if job.looped {
         Duration::from_secs(30)
     } else if job.stinger {
@@ -195,7 +195,7 @@ fn adapt_to_loop(settings: &mut Settings, loop_seconds: f64) -> Result<Vec<&'sta
     Ok(notices)
 }
 
-fn check_contradictions(job: &Job, settings: &Settings, format: Format) -> Result<()> {
+fn check_contradictions(job: &ExportJob, settings: &Settings, format: Format) -> Result<()> {
     let has_intro = settings.intro > 0.0;
     let has_outro = job.outro.is_some_and(|outro| !outro.is_zero());
     let contradictions = [
@@ -225,7 +225,7 @@ fn check_contradictions(job: &Job, settings: &Settings, format: Format) -> Resul
     Ok(())
 }
 
-fn check_video(codec: Codec, job: &Job) -> Result<()> {
+fn check_video(codec: Codec, job: &ExportJob) -> Result<()> {
     ensure!(
         !job.alpha || matches!(codec, Codec::Vp9 | Codec::ProRes),
         "this format has no real transparency; for --alpha or --stinger, use .webm, .mov or .png"

@@ -26,7 +26,7 @@ pub mod autostart {
     use super::*;
     use crate::control::remote::Role;
 
-    pub fn lasting_program() -> Result<PathBuf> {
+    pub fn program_for_login() -> Result<PathBuf> {
         bail!(NO_WALLPAPER)
     }
 

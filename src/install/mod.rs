@@ -15,7 +15,7 @@ pub use system::{install_saver, saver_state, uninstall_saver};
 use crate::{control::remote::Role, platform};
 
 /// The default idle time before the screensaver starts. GNOME and KDE blank or lock the screen at five minutes.
-pub const USUAL_WAIT: Duration = Duration::from_mins(3);
+pub const DEFAULT_IDLE_TIME: Duration = Duration::from_mins(3);
 
 /// Whether the screensaver or the wallpaper is in use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

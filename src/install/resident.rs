@@ -24,7 +24,10 @@ const START_POLL: Duration = Duration::from_millis(50);
 pub fn install(role: Role, subcommand: &[&str], config: Option<&Path>) -> Result<String> {
     let was_installed = autostart::has(role);
     let installed = start_and_add(role, subcommand, config);
-    if installed.is_err() && !was_installed {
+    if was_installed {
+        return installed.context("the earlier install remains, but may not run again until you next log in");
+    }
+    if installed.is_err() {
         // On Windows, this deletes the copy of the program. The first error is the one to report.
         autostart::remove(role).ok();
     }
@@ -37,14 +40,14 @@ fn start_and_add(role: Role, subcommand: &[&str], config: Option<&Path>) -> Resu
         arguments.push("--config".into());
         arguments.push(path.into());
     }
-    let program = autostart::lasting_program()?;
-    client::dismiss(role);
+    let program = autostart::program_for_login()?;
+    client::quit_others(role);
     let mut child = start(role, &program, &arguments)?;
     // A child that nobody waits for would stay a zombie for as long as the panel that started it runs.
     thread::spawn(move || child.wait());
     let added = autostart::add(role, &program, &arguments);
     if added.is_err() {
-        client::dismiss(role);
+        client::quit_others(role);
     }
     added.context("nothing was installed")
 }
@@ -72,7 +75,7 @@ fn start(role: Role, program: &Path, arguments: &[OsString]) -> Result<Child> {
 }
 
 pub fn uninstall(role: Role) -> Result<()> {
-    client::dismiss(role);
+    client::quit_others(role);
     autostart::remove(role)
 }
 

@@ -1,5 +1,8 @@
 //! What each system provides for a wallpaper: a window behind all others, for each monitor.
 
+// macOS has no wallpaper.
+#![cfg_attr(target_os = "macos", allow(dead_code))]
+
 use std::sync::Arc;
 
 use anyhow::Result;

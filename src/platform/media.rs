@@ -7,12 +7,12 @@ use image::{DynamicImage, ImageFormat};
 
 /// The user's folder in which a screenshot or an export is saved.
 #[derive(Clone, Copy)]
-pub enum Library {
+pub enum MediaFolder {
     Pictures,
     Videos,
 }
 
-impl Library {
+impl MediaFolder {
     /// A path in this folder, named after the current date and time.
     pub fn new_path(self, extension: &str) -> Result<PathBuf> {
         let (known, usual_name) = match self {

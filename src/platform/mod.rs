@@ -4,6 +4,7 @@ pub mod backdrop;
 pub mod files;
 pub mod media;
 pub mod polled_flag;
+pub mod refresh_cache;
 pub mod scratch;
 pub mod sole_instance;
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -39,7 +40,7 @@ pub fn as_own_program(path: &Path) -> Command {
 }
 
 /// Reads and deletes the note that the previous process passed to [`restart`], if there was such a process.
-pub fn take_note() -> Option<Vec<u8>> {
+pub fn take_handover() -> Option<Vec<u8>> {
     let path = env::var_os(NOTE_VARIABLE)?;
     let note = fs::read(&path).ok()?;
     fs::remove_file(path).ok();

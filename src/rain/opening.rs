@@ -44,7 +44,7 @@ impl Opening {
     }
 
     /// The writing's brightness, from 1 to 0. The writing is gone before the last of the rain is.
-    pub fn writing_left(self) -> f32 {
+    pub fn writing_brightness(self) -> f32 {
         (1.0 - self.outro * WRITING_OUTRO_SPEED).max(0.0)
     }
 

@@ -25,13 +25,13 @@ const WIDER_MIP_SHARE: f32 = 0.09;
 const LEAST_HEIGHT: u32 = 8;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<GlowTier>()
+    app.init_resource::<GlowQuality>()
         .add_systems(Update, update_glow_cameras.after(choose_routes).in_set(ViewSystems));
 }
 
 /// The quality of the glow, which the governor lowers on a slow GPU.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum GlowTier {
+pub enum GlowQuality {
     #[default]
     Full,
     /// Bloom at half the resolution, with fewer passes.
@@ -86,7 +86,7 @@ fn update_glow_cameras(
     fields: Query<&Field>,
     targets: Query<&RenderTarget>,
     settings: Res<Settings>,
-    tier: Res<GlowTier>,
+    tier: Res<GlowQuality>,
 ) {
     let mut used_sizes = Vec::new();
     for (entity, view, route, camera, glow) in &views {
@@ -127,12 +127,12 @@ pub(super) fn texel_size(field: &Field, settings: &Settings) -> f32 {
     TEXEL * field.scale * settings.glow_size
 }
 
-fn bloom(size: UVec2, tier: GlowTier) -> Bloom {
+fn bloom(size: UVec2, tier: GlowQuality) -> Bloom {
     // `resolution` is the first mip's share of the glow camera's height. Bevy draws two passes for each
     // halving of that mip, so these shares keep it just under 128 and 64 texels high at 1080p.
     let (resolution, intensity, scale) = match tier {
-        GlowTier::Full => (0.47, 0.5, 0.45),
-        GlowTier::Cheap | GlowTier::Halo => (0.233, 0.22, 0.6),
+        GlowQuality::Full => (0.47, 0.5, 0.45),
+        GlowQuality::Cheap | GlowQuality::Halo => (0.233, 0.22, 0.6),
     };
     Bloom {
         intensity,

@@ -27,7 +27,7 @@ pub mod view;
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
 pub use fade_times::ShowFadeTimes;
-pub use glow::{GlowReuse, GlowTier};
+pub use glow::{GlowQuality, GlowReuse};
 
 use crate::writing::WritingSystems;
 
@@ -64,7 +64,7 @@ pub struct ViewSystems;
 /// Present for an export that will be laid over other footage. The frame's alpha then holds only the backing
 /// of the title, the message and the picture.
 #[derive(Resource)]
-pub struct Transparent;
+pub struct TransparentBackground;
 
 /// Present while frames are drawn only to compile the pipelines. Those frames leave the streaks out.
 #[derive(Resource)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    Transparent, WarmingUp,
+    TransparentBackground, WarmingUp,
     camera::{Projector, blur_at},
     cells::Cells,
     fade_times::{self, Digits, OccupiedLabelSpace, ShowFadeTimes},
@@ -63,7 +63,7 @@ pub struct Rain<'w, 's> {
     pub content: Res<'w, Content>,
     pub clock: Res<'w, RainClock>,
     pub opening: Res<'w, Opening>,
-    pub transparent: Option<Res<'w, Transparent>>,
+    pub transparent: Option<Res<'w, TransparentBackground>>,
     fade_times: Res<'w, ShowFadeTimes>,
     digits: Res<'w, Digits>,
 }

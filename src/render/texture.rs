@@ -14,7 +14,7 @@ use bevy::{
 use super::extract::{FrameData, extract_views};
 use crate::content::{
     Content,
-    atlas::{TILE, Tile},
+    atlas::{TILE_SIDE, Tile},
     picture::Picture,
 };
 
@@ -41,7 +41,7 @@ fn upload_atlas(
     mut sent: Local<Vec<Tile>>,
 ) {
     let tiles = &content.glyphs.atlas.tiles;
-    let tile_side = TILE as u32;
+    let tile_side = TILE_SIDE as u32;
     // The texture is square, and is replaced only by a larger one.
     let side = ((tiles.len() as u32).isqrt() + 1).next_multiple_of(4) * tile_side;
     if textures.atlas.as_ref().is_some_and(|atlas| atlas.texture().width() < side) {

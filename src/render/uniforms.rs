@@ -15,7 +15,7 @@ const SCANLINE_PERIOD: f32 = 4.0;
 /// Roughly the time between two pulses that run down a column of the picture.
 const PULSE_SECONDS: f64 = 7.0;
 /// The time after which the picture's whole pattern repeats, unless the clock loops.
-const SHEET_CYCLE_SECONDS: f64 = 420.0;
+const PICTURE_CYCLE_SECONDS: f64 = 420.0;
 
 /// Matches `Uniforms` in `shaders/uniforms.wgsl`, which explains the fields.
 #[derive(ShaderType, Clone, Default)]
@@ -46,10 +46,10 @@ pub struct Uniforms {
     rain_tiles: u32,
     is_logo: u32,
     tints_picture: u32,
-    sheet_written: f32,
-    sheet_brightness: f32,
-    sheet_phase: f32,
-    sheet_laps: f32,
+    picture_written: f32,
+    picture_brightness: f32,
+    picture_phase: f32,
+    picture_laps: f32,
     scanlines: f32,
     scanline_period: f32,
     curvature: f32,
@@ -73,7 +73,7 @@ impl Uniforms {
         let camera_to_clip = Mat3::from_scale_angle_translation(focal_pixels * pixels_to_clip, 0.0, centre);
         let background_light = LinearRgba::from(colors.background).to_vec3();
         let sheet = writing.picture.zip(rain.content.picture.as_ref());
-        let sheet_cycle = rain.clock.period.unwrap_or(SHEET_CYCLE_SECONDS);
+        let picture_cycle = rain.clock.period.unwrap_or(PICTURE_CYCLE_SECONDS);
         // An intro starts from black and an outro ends in black, except that a transparent frame ends clear.
         let veil_light = if rain.transparent.is_some() { background_light } else { Vec3::ZERO };
         Self {
@@ -82,10 +82,10 @@ impl Uniforms {
             }),
             is_logo: sheet.is_some_and(|(_, picture)| picture.is_logo).into(),
             tints_picture: (settings.picture_color == PictureColor::Rain).into(),
-            sheet_written: writing.picture.map_or(0.0, |sheet| sheet.written),
-            sheet_brightness: writing.picture.map_or(0.0, |sheet| sheet.brightness),
-            sheet_phase: (rain.clock.elapsed.as_secs_f64() / sheet_cycle).fract() as f32,
-            sheet_laps: (sheet_cycle / PULSE_SECONDS) as f32,
+            picture_written: writing.picture.map_or(0.0, |picture| picture.written),
+            picture_brightness: writing.picture.map_or(0.0, |picture| picture.brightness),
+            picture_phase: (rain.clock.elapsed.as_secs_f64() / picture_cycle).fract() as f32,
+            picture_laps: (picture_cycle / PULSE_SECONDS) as f32,
             title_color: colors.title.map_or(Vec4::ZERO, |color| color.to_vec4()),
             veil: veil_light.extend(rain.opening.veil()),
             palette: std::array::from_fn(|index| colors.rain[index.min(colors.rain.len() - 1)].to_vec4()),

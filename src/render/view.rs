@@ -6,7 +6,7 @@ use bevy::{
     render::camera::CameraRenderGraph,
 };
 
-use super::{GlowTier, ScenePasses, ViewSystems};
+use super::{GlowQuality, ScenePasses, ViewSystems};
 use crate::{
     rain::{field::Field, opening::Opening},
     settings::{Settings, choices::Quality},
@@ -68,11 +68,11 @@ pub(super) fn choose_routes(
     mut views: Query<(&View, &mut Route)>,
     fields: Query<(), With<Field>>,
     settings: Res<Settings>,
-    tier: Res<GlowTier>,
+    tier: Res<GlowQuality>,
     opening: Res<Opening>,
 ) {
     let glows = settings.glow > 0.0;
-    let is_low_quality = settings.quality == Quality::Low || *tier == GlowTier::Halo;
+    let is_low_quality = settings.quality == Quality::Low || *tier == GlowQuality::Halo;
     let wanted = Route {
         bloom: glows && !is_low_quality,
         halo: glows && is_low_quality,

@@ -66,7 +66,7 @@ impl GlyphSet {
     }
 
     /// Advice for the user, if a typed word seems to be a set's name misspelled, or a file's name.
-    pub fn likely_slip(&self) -> Option<String> {
+    pub fn likely_mistake(&self) -> Option<String> {
         self.typed_words().find_map(|word| {
             let advice = slip_in(word)?;
             let spaced = word.chars().map(String::from).collect::<Vec<_>>().join(" ");
@@ -285,13 +285,13 @@ mod tests {
 
     #[test]
     fn a_slip_is_noticed_and_its_advice_works() {
-        let advice = GlyphSet::named("hex,katakanna").likely_slip().unwrap();
+        let advice = GlyphSet::named("hex,katakanna").likely_mistake().unwrap();
         assert!(advice.contains("\"katakana\"") && advice.contains("\"k a t a k a n n a\""));
         assert_eq!(GlyphSet::named("k a t a k a n n a").characters, ['a', 'k', 'n', 't']);
         assert!(
             ["k a t a k a n n a", "neo", "hello", "greek", "l o g o . p n g"]
                 .iter()
-                .all(|text| GlyphSet::named(text).likely_slip().is_none())
+                .all(|text| GlyphSet::named(text).likely_mistake().is_none())
         );
     }
 }

@@ -7,7 +7,7 @@ use super::{
     glyph_set::GlyphSet,
     palette::{MAX_COLORS, Palette},
     range::{Range, Spacing, Unit},
-    spelling::{compose, did_you_mean, standard_word, switch_word},
+    spelling::{compose, did_you_mean, parse_switch, standard_word},
     text::{MAX_MESSAGE_CHARS, tidy_message, tidy_title},
 };
 
@@ -90,7 +90,7 @@ impl Kind {
     pub(super) fn tidy(self, text: &str) -> Result<String> {
         match self {
             Self::Number(range) => range.check(text).map(|number| number.to_string()),
-            Self::Switch => match switch_word(text) {
+            Self::Switch => match parse_switch(text) {
                 Some(on) => Ok(on.to_string()),
                 None => bail!("{text:?} is neither true nor false"),
             },

@@ -8,7 +8,7 @@ const MIN_LIKENESS: f64 = 0.6;
 const MAX_COMPARED_CHARS: usize = 40;
 
 /// Parses a word for on or off.
-pub fn switch_word(text: &str) -> Option<bool> {
+pub fn parse_switch(text: &str) -> Option<bool> {
     match text.trim().to_lowercase().as_str() {
         "true" | "on" | "yes" | "1" => Some(true),
         "false" | "off" | "no" | "0" => Some(false),

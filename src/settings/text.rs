@@ -21,7 +21,7 @@ pub fn has_placeholder(text: &str) -> bool {
 }
 
 /// A warning about the first word in braces that is not a placeholder, if there is one.
-pub fn placeholder_slip(text: &str) -> Option<String> {
+pub fn placeholder_mistake(text: &str) -> Option<String> {
     for after_brace in text.split('{').skip(1) {
         let Some((word, _)) = after_brace.split_once('}') else { continue };
         let is_word = word.trim().starts_with(char::is_alphabetic) && !word.contains('\n');

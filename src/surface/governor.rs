@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{SurfaceSystems, battery::OnBattery, pace::Pace};
 use crate::{
     rain::clock::RainClock,
-    render::{GlowTier, progress::Progress},
+    render::{GlowQuality, progress::Progress},
     settings::{Settings, choices::Quality},
 };
 
@@ -37,7 +37,7 @@ pub enum Step {
 
 /// Present when a software renderer draws a mode that runs unattended for hours, such as the screensaver.
 #[derive(Resource)]
-pub struct UnwatchedSoftware;
+pub struct UnattendedSoftwareRenderer;
 
 /// Holds a step for each reason to lower the quality. The cheapest of them applies.
 #[derive(Resource, Default)]
@@ -114,14 +114,14 @@ impl Governor {
 
 fn govern(
     mut governor: ResMut<Governor>,
-    mut tier: ResMut<GlowTier>,
+    mut tier: ResMut<GlowQuality>,
     settings: Res<Settings>,
     pace: Res<Pace>,
     on_battery: Res<OnBattery>,
     progress: Res<Progress>,
     clock: Res<RainClock>,
     time: Res<Time>,
-    software: Option<Res<UnwatchedSoftware>>,
+    software: Option<Res<UnattendedSoftwareRenderer>>,
 ) {
     if settings.is_changed() {
         governor.follow_settings(&settings);
@@ -134,9 +134,9 @@ fn govern(
         governor.observe(time.delta_secs_f64(), pace.fps, on_battery.get());
     }
     tier.set_if_neq(match governor.step() {
-        Step::Full => GlowTier::Full,
-        Step::CheapBloom | Step::HalfRate => GlowTier::Cheap,
-        Step::Software => GlowTier::Halo,
+        Step::Full => GlowQuality::Full,
+        Step::CheapBloom | Step::HalfRate => GlowQuality::Cheap,
+        Step::Software => GlowQuality::Halo,
     });
 }
 

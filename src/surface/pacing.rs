@@ -12,7 +12,7 @@ use super::{
     wind_down::WindDown,
 };
 pub use super::{
-    governor::UnwatchedSoftware,
+    governor::UnattendedSoftwareRenderer,
     pace::{Pace, UsualFps},
 };
 use crate::settings::Settings;
@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// While an entity has this component, an `fps` setting below this rate is raised to it.
 #[derive(Component)]
-pub struct LeastFps(pub f32);
+pub struct MinimumFps(pub f32);
 
 /// Marks a window that must not wait for vsync, since the wait could last for ever. Its display cannot tear.
 #[derive(Component)]
@@ -42,7 +42,7 @@ fn set_pace(
     surfaces: Query<&Surface>,
     mut windows: Query<(&mut Window, Has<NeverWaits>)>,
     usual: Res<UsualFps>,
-    floors: Query<&LeastFps>,
+    floors: Query<&MinimumFps>,
     settings: Res<Settings>,
     governor: Res<Governor>,
     mut pace: ResMut<Pace>,

@@ -13,7 +13,7 @@ use bevy::{
 
 use super::{
     Surface,
-    order::primary_first,
+    monitor_order::primary_first,
     pacing::{NeverWaits, UsualFps},
     waker::Sleeper,
 };
@@ -48,13 +48,13 @@ pub fn embed(app: &mut App, backdrop: Box<dyn Backdrop>) {
         wallpaper.run(&mut app, &sleeper);
         // `wallpaper` keeps the closed panes, so that the GPU's surfaces are dropped before their windows.
         wallpaper.close_where(app.world_mut(), |_| true);
-        if app.should_exit().is_some() {
-            drop(app);
-        } else {
-            // Dropping the GPU's surfaces can hang once the display has gone.
+        let Some(exit) = app.should_exit() else {
+            // The display has gone, and then dropping the GPU's surfaces can hang.
             std::mem::forget(app);
-        }
-        AppExit::Success
+            return AppExit::error();
+        };
+        drop(app);
+        exit
     });
 }
 
@@ -63,7 +63,7 @@ struct Wallpaper {
     /// Closed windows are kept through the next frame, in which Bevy drops their GPU surfaces.
     closed: Vec<WallpaperWindow>,
     last_watched: Option<Instant>,
-    /// Whether a failure to open a window has been reported. Only the first failure is.
+    /// Whether a failure to open a window has been reported since a window last opened.
     has_complained: bool,
     backdrop: Box<dyn Backdrop>,
 }
@@ -159,6 +159,7 @@ impl Wallpaper {
             entity.insert(NeverWaits);
         }
         self.open.push(WallpaperWindow { monitor, pane, state: PaneState::Seen, entity: entity.id() });
+        self.has_complained = false;
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use super::UpdateOverlays;
 use crate::{
     control::{Request, background::Background, notice::Notice},
     platform::{
-        media::{Library, png_bytes},
+        media::{MediaFolder, png_bytes},
         scratch::Scratch,
     },
 };
@@ -51,7 +51,7 @@ fn save_and_report(captured: On<ScreenshotCaptured>, background: Res<Background>
 }
 
 fn save(image: Image) -> Result<PathBuf> {
-    let path = Library::Pictures.new_path("png")?;
+    let path = MediaFolder::Pictures.new_path("png")?;
     let folder = path.parent().context("it has no folder")?;
     let scratch = Scratch::new_in(folder).with_context(|| folder.display().to_string())?;
     let temporary = tempfile::TempPath::try_from_path(scratch.path().join("screenshot"))?;

@@ -43,10 +43,11 @@ pub fn plugin(app: &mut App) {
         .configure_sets(Update, WritingSystems.after(RainSystems::All));
 }
 
-/// Whether there is anything to write, or a change of settings may have removed what was written.
+/// Whether there is anything to write, or a change may have removed what was written.
 fn needs_writing(settings: Res<Settings>, piped: Res<PipedLine>) -> bool {
     let Settings { title, message, picture, clock, .. } = &*settings;
     settings.is_changed()
+        || piped.is_changed()
         || *clock
         || piped.0.is_some()
         || [title, message, picture].iter().any(|text| !text.is_empty())
@@ -70,7 +71,7 @@ pub struct Obscured(pub f32);
 pub struct Writing {
     /// In drawing order: shades, streaks, and then letters.
     pub cells: Vec<Cell>,
-    pub picture: Option<Sheet>,
+    pub picture: Option<PlacedPicture>,
     /// How many cells, from the start of `cells`, are drawn under the picture.
     pub under_picture: usize,
     title: title::Title,
@@ -101,7 +102,7 @@ impl Writing {
 
 /// Where and how the picture is drawn, as a sheet of small glyphs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sheet {
+pub struct PlacedPicture {
     pub centre: Vec2,
     /// The length of the picture's longer side.
     pub side: f32,
@@ -183,7 +184,7 @@ fn write_fields(
     let atlas_state = |content: &Content| (content.glyphs.atlas.edition, content.glyphs.atlas.tiles.len());
     let atlas_before = atlas_state(&content);
     let Content { glyphs, picture } = content.bypass_change_detection();
-    glyphs.make_room();
+    glyphs.drop_letters_if_full();
     let now = clock.elapsed.as_secs_f64();
     let title_lines = wall_clock.title_lines(&settings, &clock);
     let turn = cycle.turn_at(&clock, |line| wall_clock.fill(line, &settings, &clock));
@@ -201,11 +202,11 @@ fn write_fields(
         let title_size =
             writing.title.typeset(&title_lines, arrangement.title_room(), &settings, &clock, glyphs);
         let areas = arrangement.areas(title_size, now);
-        writing.picture = areas.picture.map(|area| Sheet {
+        writing.picture = areas.picture.map(|area| PlacedPicture {
             centre: area.center() + shift,
             side: area.size().max_element(),
             written: ((opening.intro - PICTURE_STARTS) / (1.0 - PICTURE_STARTS)).max(0.0),
-            brightness: opening.writing_left(),
+            brightness: opening.writing_brightness(),
         });
         if let Some(area) = areas.title {
             writing.title.draw(area.center(), &field, &settings, &clock, &mut writing.cells);
@@ -214,7 +215,7 @@ fn write_fields(
             let taken = areas_during(turn, &arrangement, title_size, now);
             message::draw(&mut writing.message, turn, &field, taken, &settings, glyphs, &mut writing.cells);
         }
-        writing.finish_cells(opening.writing_left(), areas.picture, shift);
+        writing.finish_cells(opening.writing_brightness(), areas.picture, shift);
     }
     // `Content` counts as changed only if typesetting has altered the atlas.
     if atlas_state(&content) != atlas_before {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bevy::prelude::*;
 use image::imageops;
-use matrix_rain::internals::{FullFrames, GlowTier, Group, Settings};
+use matrix_rain::internals::{FullFrames, GlowQuality, Group, Settings};
 use proptest::prelude::*;
 
 use crate::support::{
@@ -299,7 +299,7 @@ fn cheaper_qualities_stay_close_to_the_look() {
     let mut renderer = Renderer::new("", 1280, 720);
     let high = renderer.with("quality=high");
     assert!((0.01..5.0).contains(&renderer.with("quality=low").difference(&high)));
-    renderer.0.app.insert_resource(GlowTier::Cheap);
+    renderer.0.app.insert_resource(GlowQuality::Cheap);
     assert!((0.01..1.5).contains(&renderer.with("").difference(&high)));
 }
 

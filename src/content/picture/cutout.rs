@@ -26,9 +26,11 @@ pub fn subject_of(image: RgbaImage) -> Option<RgbaImage> {
 }
 
 pub fn is_logo(image: &RgbaImage) -> bool {
-    // A histogram of the opaque pixels, with 4 bits for each channel.
+    // A histogram of the most opaque pixels, with 4 bits for each channel. A whole picture may be translucent.
+    let highest_alpha = image.pixels().map(|pixel| pixel[3]).max().unwrap_or(u8::MAX);
+    let solid_alpha = highest_alpha.saturating_sub(u8::MAX - OPAQUE_ALPHA);
     let mut counts = vec![0; 1 << 12];
-    for Rgba([red, green, blue, _]) in image.pixels().filter(|pixel| pixel[3] > OPAQUE_ALPHA) {
+    for Rgba([red, green, blue, _]) in image.pixels().filter(|pixel| pixel[3] > solid_alpha) {
         counts[usize::from(red >> 4) << 8 | usize::from(green >> 4) << 4 | usize::from(blue >> 4)] += 1;
     }
     counts.sort_unstable();
@@ -142,6 +144,13 @@ fn distance(a: Rgba<u8>, b: Rgba<u8>) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_translucent_photograph_is_no_logo() {
+        let photograph = RgbaImage::from_fn(200, 200, |x, y| Rgba([x as u8, y as u8, 90, 200]));
+        assert!(!is_logo(&photograph));
+        assert!(is_logo(&RgbaImage::from_pixel(20, 20, Rgba([0, 90, 200, 200]))));
+    }
 
     #[test]
     fn a_plain_surround_and_the_holes_of_its_color_are_background() {

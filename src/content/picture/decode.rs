@@ -33,7 +33,7 @@ pub struct Decoded {
     /// Upright, premultiplied, and [`DETAIL`] pixels on its longer side.
     pub image: RgbaImage,
     /// A warning that names a part which could not be drawn, and says what to do.
-    pub lacking: Option<String>,
+    pub warning: Option<String>,
 }
 
 pub fn decode(bytes: &[u8], svg_fonts: SvgFonts) -> Result<Decoded> {
@@ -42,7 +42,7 @@ pub fn decode(bytes: &[u8], svg_fonts: SvgFonts) -> Result<Decoded> {
         bail!("it is {name}, which cannot be read; save it as a PNG or a JPEG");
     }
     match image::guess_format(bytes) {
-        Ok(format) => Ok(Decoded { image: decode_pixels(bytes, format)?, lacking: None }),
+        Ok(format) => Ok(Decoded { image: decode_pixels(bytes, format)?, warning: None }),
         Err(_) => svg::decode(bytes, svg_fonts),
     }
 }

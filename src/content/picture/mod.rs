@@ -42,9 +42,9 @@ pub struct Picture {
 impl PictureCuts {
     /// Also returns a warning if a part of the picture could not be drawn.
     pub fn load(path: &str, files: &dyn Files, overtaken: &Overtaken) -> Result<(Self, Option<String>)> {
-        let Decoded { image, lacking } = files.decode_picture(&files.read(path, MAX_BYTES)?, overtaken)?;
-        let mut subject = cutout::subject_of(image).with_context(|| match &lacking {
-            Some(lacking) => format!("nothing of it can be shown: {lacking}"),
+        let Decoded { image, warning } = files.decode_picture(&files.read(path, MAX_BYTES)?, overtaken)?;
+        let mut subject = cutout::subject_of(image).with_context(|| match &warning {
+            Some(warning) => format!("nothing of it can be shown: {warning}"),
             None => "all of it is transparent, so there is nothing to show".into(),
         })?;
         let cuts = if cutout::is_logo(&subject) {
@@ -59,7 +59,7 @@ impl PictureCuts {
             let photograph = Arc::new(Picture::new(&subject, false));
             Self { on_dark: photograph.clone(), on_light: photograph }
         };
-        Ok((cuts, lacking))
+        Ok((cuts, warning))
     }
 
     pub fn for_background(&self, background: Solid) -> Arc<Picture> {

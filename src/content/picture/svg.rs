@@ -25,7 +25,7 @@ pub fn decode(bytes: &[u8], fonts: SvgFonts) -> Result<Decoded> {
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(text.contains("<svg"), NOT_A_PICTURE);
     ensure!(bytes.len() <= MAX_BYTES, "it is over an SVG's limit of 2 MiB");
-    let (tree, lacking) = parse(&svg_colors::made_plain(&text)?, fonts)?;
+    let (tree, warning) = parse(&svg_colors::made_plain(&text)?, fonts)?;
 
     let scale = DETAIL as f32 / tree.size().width().max(tree.size().height());
     let [width, height] = [tree.size().width(), tree.size().height()]
@@ -34,7 +34,7 @@ pub fn decode(bytes: &[u8], fonts: SvgFonts) -> Result<Decoded> {
     resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
     Ok(Decoded {
         image: RgbaImage::from_raw(width, height, pixmap.take()).context("it has no size")?,
-        lacking,
+        warning,
     })
 }
 
@@ -51,10 +51,10 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
 
 /// Reads no file that the SVG names. Also returns a warning about the first image that is left out.
 fn parse(text: &str, fonts: SvgFonts) -> Result<(usvg::Tree, Option<String>)> {
-    let lacking = Mutex::new(None);
+    let warning = Mutex::new(None);
     let note = |warning: String| {
-        if let Ok(mut lacking) = lacking.lock() {
-            lacking.get_or_insert(warning);
+        if let Ok(mut warning) = warning.lock() {
+            warning.get_or_insert(warning);
         }
     };
     let read_embedded = usvg::ImageHrefResolver::default_data_resolver();
@@ -86,7 +86,7 @@ fn parse(text: &str, fonts: SvgFonts) -> Result<(usvg::Tree, Option<String>)> {
         }
         parsed => parsed.context("it is damaged")?,
     };
-    Ok((tree, lacking.into_inner().unwrap_or_default()))
+    Ok((tree, warning.into_inner().unwrap_or_default()))
 }
 
 fn shortened(text: &str) -> String {

@@ -50,7 +50,7 @@ pub fn call(target: Option<Target>, call: Call) -> Result<Reply> {
 }
 
 /// Ends each other process that has this role on this display.
-pub fn dismiss(role: Role) {
+pub fn quit_others(role: Role) {
     let is_rival = |endpoint: &Endpoint| endpoint.role == role && endpoint.is_on_this_display;
     for rival in Endpoint::all().into_iter().filter(is_rival) {
         if let Some(stream) = rival.connect() {
@@ -64,7 +64,7 @@ pub fn dismiss(role: Role) {
 pub fn take_over(role: Role) -> Result<SoleInstance> {
     let started = Instant::now();
     loop {
-        dismiss(role);
+        quit_others(role);
         if let Some(claim) = SoleInstance::claim(&role.to_string()) {
             return Ok(claim);
         }

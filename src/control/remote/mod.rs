@@ -19,8 +19,19 @@ pub use answer::RemotePlugin;
 
 use crate::{config::change::MirroredDraft, settings::overrides::Overrides};
 
-/// The longest line of JSON that a call or a reply may be.
-const MOST_MESSAGE_BYTES: u64 = 64 << 10;
+/// What crosses the socket, as one line of JSON.
+trait JsonLine: Serialize + DeserializeOwned {
+    const MOST_KIB: u64;
+}
+
+impl JsonLine for Call {
+    const MOST_KIB: u64 = 64;
+}
+
+impl JsonLine for Reply {
+    /// A status lists every mistake in the settings file, so it can be much longer than any call.
+    const MOST_KIB: u64 = 64 << 10;
+}
 
 /// What a process is for. The order matters: a call with no target goes to the first role that is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, Serialize, Deserialize)]
@@ -101,14 +112,15 @@ pub struct SurfaceStatus {
     pub visible: bool,
 }
 
-fn send(mut stream: impl Write, message: &impl Serialize) -> Result<()> {
+fn send<T: JsonLine>(mut stream: impl Write, message: &T) -> Result<()> {
     let line = serde_json::to_string(message)? + "\n";
-    ensure!(line.len() as u64 <= MOST_MESSAGE_BYTES, "it is over a request's limit of 64 KiB");
+    ensure!(line.len() as u64 <= T::MOST_KIB << 10, "it is over a request's limit of {} KiB", T::MOST_KIB);
     Ok(stream.write_all(line.as_bytes())?)
 }
 
-fn receive<T: DeserializeOwned>(stream: impl BufRead) -> Result<T> {
+fn receive<T: JsonLine>(stream: impl BufRead) -> Result<T> {
     let mut line = Vec::new();
-    Read::take(stream, MOST_MESSAGE_BYTES).read_until(b'\n', &mut line)?;
-    serde_json::from_slice(&line).context("what came is not one line of the expected JSON, up to 64 KiB")
+    Read::take(stream, T::MOST_KIB << 10).read_until(b'\n', &mut line)?;
+    serde_json::from_slice(&line)
+        .with_context(|| format!("what came is not one line of the expected JSON, up to {} KiB", T::MOST_KIB))
 }

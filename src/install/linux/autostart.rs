@@ -22,7 +22,7 @@ const AUTOSTARTING_DESKTOPS: [&str; 8] =
     ["GNOME", "KDE", "XFCE", "MATE", "CINNAMON", "LXQT", "LXDE", "PANTHEON"];
 
 /// The program to start at each login.
-pub fn lasting_program() -> Result<PathBuf> {
+pub fn program_for_login() -> Result<PathBuf> {
     Ok(platform::program_path()?)
 }
 

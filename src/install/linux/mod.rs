@@ -9,7 +9,7 @@ use std::{io, path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 
-use super::{InUse, USUAL_WAIT, resident};
+use super::{DEFAULT_IDLE_TIME, InUse, resident};
 use crate::{
     control::remote::{Call, Reply, Role, client},
     platform,
@@ -20,7 +20,7 @@ use crate::{
 pub fn install_saver(config: Option<&Path>, wait: Option<Duration>) -> Result<String> {
     let wait = match wait {
         Some(wait) => wait,
-        None if autostart::is_desktop_one_of(&["GNOME", "KDE"]) => USUAL_WAIT,
+        None if autostart::is_desktop_one_of(&["GNOME", "KDE"]) => DEFAULT_IDLE_TIME,
         None => return hosts::install(config),
     };
     // The watcher has no terminal for its errors, so check here that this desktop reports idleness.

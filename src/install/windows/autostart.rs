@@ -17,7 +17,7 @@ const RUN_KEY: &str = r"Software\Microsoft\Windows\CurrentVersion\Run";
 const PROGRAM: &str = "matrix-rain.exe";
 
 /// Copies this program to our own folder, and returns the copy's path, which is started at each login.
-pub fn lasting_program() -> Result<PathBuf> {
+pub fn program_for_login() -> Result<PathBuf> {
     let path = copies::folder()?.join(PROGRAM);
     copies::copy_program_to(&path)?;
     Ok(path)

@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Result, ensure};
 use windows_registry::{CURRENT_USER, Key, Type, Value};
 
-use super::{InUse, USUAL_WAIT};
+use super::{DEFAULT_IDLE_TIME, InUse};
 use crate::platform::screensaver::Timing;
 
 const DESKTOP_KEY: &str = r"Control Panel\Desktop";
@@ -87,7 +87,7 @@ pub fn install_saver(config: Option<&Path>, wait: Option<Duration>) -> Result<St
         paths.record_previous_saver(&desktop)?;
     }
     desktop.set_string(CHOSEN_SAVER, paths.saver.to_string_lossy())?;
-    let wait = wait.or_else(|| wait_in(DESKTOP_KEY)).unwrap_or(USUAL_WAIT);
+    let wait = wait.or_else(|| wait_in(DESKTOP_KEY)).unwrap_or(DEFAULT_IDLE_TIME);
     let wait_applies_now = timing::change(&desktop, Timing::WaitSeconds, wait.as_secs().max(1) as u32)?;
     let is_active_now = timing::change(&desktop, Timing::IsActive, 1)?;
 

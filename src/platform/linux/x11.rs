@@ -120,7 +120,13 @@ impl XWindow {
             let mode = resources.modes.iter().find(|mode| mode.id == crtc.mode)?;
             let corner = IVec2::new(crtc.x.into(), crtc.y.into());
             let size = IVec2::new(crtc.width.into(), crtc.height.into());
-            let dots_per_frame = f64::from(mode.htotal) * f64::from(mode.vtotal);
+            let mut dots_per_frame = f64::from(mode.htotal) * f64::from(mode.vtotal);
+            if mode.mode_flags.contains(x11rb::protocol::randr::ModeFlag::DOUBLE_SCAN) {
+                dots_per_frame *= 2.0;
+            }
+            if mode.mode_flags.contains(x11rb::protocol::randr::ModeFlag::INTERLACE) {
+                dots_per_frame /= 2.0;
+            }
             Some(Monitor {
                 id: id.into(),
                 area: IRect::from_corners(corner, corner + size),

@@ -1,7 +1,6 @@
 //! The wallpaper's windows: children of the window that Explorer keeps behind the desktop's icons.
 
 use std::{
-    collections::HashMap,
     ptr,
     sync::Arc,
     time::{Duration, Instant},
@@ -27,6 +26,7 @@ use super::{Host, host::handle_messages, idle, refresh::refresh_of};
 use crate::platform::{
     HostWindow,
     backdrop::{Backdrop, Monitor, Pane, PaneState},
+    refresh_cache::RefreshCache,
 };
 
 /// An undocumented message that asks Progman, Explorer's desktop window, to put the desktop's picture
@@ -41,18 +41,12 @@ const RATE_LIFETIME: Duration = Duration::from_secs(10);
 const MAX_TOP_WINDOWS: usize = 10_000;
 
 pub fn open_backdrop() -> Result<Box<dyn Backdrop>> {
-    Ok(Box::new(Explorer::default()))
+    Ok(Box::new(Explorer { rates: RefreshCache::new(RATE_LIFETIME) }))
 }
 
-#[derive(Default)]
 struct Explorer {
-    /// Refresh rates, by monitor id.
-    rates: HashMap<u64, CachedRate>,
-}
-
-struct CachedRate {
-    hertz: Option<f64>,
-    asked_at: Instant,
+    /// By monitor id.
+    rates: RefreshCache<u64>,
 }
 
 impl Backdrop for Explorer {
@@ -63,11 +57,9 @@ impl Backdrop for Explorer {
 
     fn monitors(&mut self) -> Vec<Monitor> {
         let mut monitors = list_monitors();
-        self.rates.retain(|_, rate| rate.asked_at.elapsed() < RATE_LIFETIME);
         for monitor in &mut monitors {
             let id = monitor.id;
-            let ask = || CachedRate { hertz: refresh_of(id as HMONITOR), asked_at: Instant::now() };
-            monitor.refresh = self.rates.entry(id).or_insert_with(ask).hertz;
+            monitor.refresh = self.rates.get_or_ask(id, Instant::now(), || refresh_of(id as HMONITOR));
         }
         monitors
     }

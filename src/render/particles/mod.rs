@@ -157,7 +157,7 @@ fn steer_emitters(
             (position.extend(params.distance(depth.0)), place.clamp(0.0, 1.0))
         };
         let color = colors.along(palette_place).mix(&colors.head, 0.15);
-        let strength = settings.brightness / 100.0 * opening.intro * opening.writing_left();
+        let strength = settings.brightness / 100.0 * opening.intro * opening.writing_brightness();
         let shown = colors.background.mix(&color, strength);
         // Particles are blended by addition, so their light leaves out the background's.
         let light = LinearRgba::from(shown).to_vec3() - LinearRgba::from(colors.background).to_vec3();

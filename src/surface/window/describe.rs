@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bevy::{
-    ecs::{entity::EntityHashMap, system::NonSendMarker},
+    ecs::system::NonSendMarker,
     prelude::*,
     window::{Monitor, PrimaryWindow, WindowEvent},
     winit::WINIT_WINDOWS,
@@ -11,7 +11,7 @@ use bevy::{
 
 use super::monitors::{WindowPlace, area_of, current_area};
 use crate::{
-    platform,
+    platform::{self, refresh_cache::RefreshCache},
     surface::{Surface, SurfaceSystems},
 };
 
@@ -22,31 +22,19 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (describe_windows, notice_hiding).in_set(SurfaceSystems::Describe));
 }
 
-/// A monitor's refresh rate. Asking for the exact rate is slow, so it is kept until the reported rate changes.
-struct CachedRefresh {
-    reported_millihertz: Option<u32>,
-    hertz: Option<f64>,
-}
-
-impl CachedRefresh {
-    fn new(monitor: &Monitor) -> Self {
-        let reported_millihertz = monitor.refresh_rate_millihertz;
-        let reported = reported_millihertz.map(|millihertz| f64::from(millihertz) / 1000.0);
-        let exact = monitor.name.as_deref().and_then(platform::exact_refresh);
-        Self { reported_millihertz, hertz: exact.or(reported) }
-    }
+/// In hertz. It is exact where the system can tell, and otherwise as winit reports it.
+fn refresh_of(monitor: &Monitor) -> Option<f64> {
+    let reported = monitor.refresh_rate_millihertz.map(|millihertz| f64::from(millihertz) / 1000.0);
+    let exact = monitor.name.as_deref().and_then(platform::exact_refresh);
+    exact.or(reported)
 }
 
 fn describe_windows(
     mut windows: Query<(&mut Surface, &Window, &WindowPlace, Has<PrimaryWindow>)>,
     monitors: Query<(Entity, &Monitor)>,
-    mut rates: Local<EntityHashMap<CachedRefresh>>,
+    // The key has the reported rate in it, so a monitor is asked again when that changes.
+    mut rates: Local<RefreshCache<(Entity, Option<u32>)>>,
 ) {
-    rates.retain(|&entity, cached| {
-        monitors
-            .get(entity)
-            .is_ok_and(|(_, monitor)| monitor.refresh_rate_millihertz == cached.reported_millihertz)
-    });
     for (mut surface, window, place, is_primary) in &mut windows {
         let corner = match place {
             WindowPlace::Covering { area, .. } => area.min,
@@ -58,7 +46,8 @@ fn describe_windows(
         };
         let refresh = match monitors.iter().find(shows_window) {
             Some((entity, monitor)) => {
-                rates.entry(entity).or_insert_with(|| CachedRefresh::new(monitor)).hertz
+                let key = (entity, monitor.refresh_rate_millihertz);
+                rates.get_or_ask(key, Instant::now(), || refresh_of(monitor))
             }
             None => None,
         };

@@ -5,7 +5,7 @@ use bevy::{
     window::{Monitor, WindowMode},
 };
 
-use crate::surface::order::primary_first;
+use crate::surface::monitor_order::primary_first;
 
 /// The free window's default size, in physical pixels before any scaling.
 const DEFAULT_SIZE: Vec2 = Vec2::new(1280.0, 720.0);

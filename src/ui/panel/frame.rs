@@ -16,7 +16,7 @@ use crate::{
     config::change::Change,
     control::Request,
     settings::Group,
-    surface::pacing::LeastFps,
+    surface::pacing::MinimumFps,
     ui::{
         NeedsRoom, TakesClicks,
         theme::{self, Tone},
@@ -74,7 +74,7 @@ pub fn spawn(commands: &mut Commands) {
             Root,
             NeedsRoom,
             // At 1 frame a second, the `fps` slider could not be dragged back up.
-            LeastFps(20.0),
+            MinimumFps(20.0),
             theme::screen(JustifyContent::Start, AlignItems::Center),
             GlobalZIndex(i32::MAX),
         ))

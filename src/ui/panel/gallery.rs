@@ -12,7 +12,7 @@ use bevy::{
 use super::{
     Edit, Panel,
     controls::{Lit, Parent, column, focusable, narrow_button, row_of},
-    desktop_switches,
+    install_switches,
     questions::Question,
     scroller,
     status::Help,
@@ -46,7 +46,7 @@ pub struct ThumbnailOf(ThumbnailKey);
 pub struct NameField;
 
 pub fn spawn(page: &mut Parent) {
-    desktop_switches::spawn(page);
+    install_switches::spawn(page);
     let grid = Node {
         display: Display::Grid,
         grid_template_columns: RepeatedGridTrack::minmax(

@@ -66,7 +66,7 @@ struct DraftSnapshot {
 
 /// Fetches the wallpaper's layers. Edits that are not part of the look, such as a script's title or
 /// message, are left out, so that Save does not keep them.
-pub fn wallpapers_layers() -> Result<Layers> {
+pub fn fetch_wallpaper_layers() -> Result<Layers> {
     let Reply::Layers { path, flags, mut edits } = call(Call::GetLayers)? else {
         bail!("the wallpaper is of another version")
     };

@@ -4,10 +4,10 @@ mod browse;
 mod color_picker;
 mod controls;
 mod crowded_input;
-mod desktop_switches;
 mod export;
 mod frame;
 mod gallery;
+mod install_switches;
 mod keyboard;
 mod make_way;
 pub mod mirror;
@@ -43,8 +43,8 @@ use crate::{
     },
     settings::{Group, Setting, Settings},
 };
-use desktop_switches::SetInstalled;
 use frame::Page;
+use install_switches::SetInstalled;
 
 pub(super) fn plugin(app: &mut App) {
     let is_saving = |panel: Option<Res<Panel>>| panel.is_some_and(|panel| panel.pending_save.is_some());
@@ -55,7 +55,7 @@ pub(super) fn plugin(app: &mut App) {
         row::refresh,
         gallery::refresh,
         gallery::clear_used_name,
-        desktop_switches::refresh,
+        install_switches::refresh,
         export::refresh,
         color_picker::refresh.run_if(picker_is_stale),
     );
@@ -74,7 +74,7 @@ pub(super) fn plugin(app: &mut App) {
         make_way::follow_panel,
         refresh.chain().run_if(resource_exists::<Panel>),
     );
-    app.add_plugins((keyboard::plugin, desktop_switches::plugin))
+    app.add_plugins((keyboard::plugin, install_switches::plugin))
         .init_resource::<color_picker::PickedColor>()
         .init_resource::<export::Export>()
         .init_resource::<thumbnails::Thumbnails>()
@@ -202,7 +202,7 @@ fn save_when_loaded(
     loader: Res<Loader>,
     layers: Res<Layers>,
 ) {
-    let Some(save) = panel.pending_save.take_if(|_| !loading.is_busy) else { return };
+    let Some(save) = panel.pending_save.take_if(|_| !loading.is_loading) else { return };
     // Only a failure in the draft blocks Save. A value that was saved earlier and now fails does not.
     if let Some(failure) = loader.failures().find(|failure| layers.draft.has(failure.setting)) {
         panel.notice = Some(Notice::problem(format!("not saved: {}", failure.text)));
@@ -266,7 +266,7 @@ pub(super) fn close_when_done(
 fn quit_when_done(
     mut commands: Commands,
     export: Res<export::Export>,
-    switches: Res<desktop_switches::InstallSwitches>,
+    switches: Res<install_switches::InstallSwitches>,
     quitting: Res<Quitting>,
 ) {
     if export.progress().is_none() && !switches.has_queued_changes() {

@@ -82,11 +82,11 @@ pub fn spawn_for_number(parent: &mut Parent, setting: &'static Setting, range: R
     let reset_on_key =
         move |key: On<FocusedInput<KeyboardInput>>, layers: Res<Layers>, mut commands: Commands| {
             if matches!(key.input.logical_key, Key::Delete | Key::Backspace) && key.input.state.is_pressed() {
-                commands.trigger(Edit(setting, layers.usual_value(setting)));
+                commands.trigger(Edit(setting, layers.look_or_default(setting)));
             }
         };
     let reset_on_click = move |_: On<Activate>, layers: Res<Layers>, mut commands: Commands| {
-        commands.trigger(Edit(setting, layers.usual_value(setting)))
+        commands.trigger(Edit(setting, layers.look_or_default(setting)))
     };
 
     let notches = Notches(range.notches());
@@ -166,7 +166,7 @@ pub fn follow_settings(
         text.set_if_neq(Text(control.0.in_words(&control.value(&settings))));
     }
     for (mut visibility, control) in &mut resets {
-        let is_usual = control.value(&settings) == layers.usual_value(control.0);
+        let is_usual = control.value(&settings) == layers.look_or_default(control.0);
         visibility.set_if_neq(if is_usual { Visibility::Hidden } else { Visibility::Inherited });
     }
 }

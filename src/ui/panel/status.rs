@@ -68,7 +68,8 @@ pub fn refresh(
 fn shorten(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
     let mut characters: Vec<char> = words.join(" ").chars().collect();
-    if let Some(excess) = characters.len().checked_sub(MAX_CHARACTERS) {
+    if characters.len() > MAX_CHARACTERS {
+        let excess = characters.len() - MAX_CHARACTERS;
         characters.splice(KEPT_AT_START..KEPT_AT_START + excess + 2, ['…']);
     }
     characters.into_iter().collect()

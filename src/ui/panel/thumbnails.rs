@@ -61,8 +61,9 @@ impl Thumbnails {
         let looks = looks.clone();
         let sender = background.clone();
         let make_all = move || {
-            // Thumbnails can be made even if the cache cannot be tidied.
-            delete_old_files().ok();
+            if let Ok(folder) = cache_folder() {
+                delete_old_files(&folder);
+            }
             let mut sheet = None;
             for (name, key) in missing {
                 let made = match Preset::ALL.iter().position(|&preset| name == preset.into()) {
@@ -110,13 +111,15 @@ fn render(name: &LookName, looks: &Looks, cache_path: &Path) -> Result<DynamicIm
     Ok(picture)
 }
 
-fn delete_old_files() -> Result<()> {
-    for file in fs::read_dir(cache_folder()?)?.flatten() {
-        if file.metadata()?.modified()?.elapsed().is_ok_and(|age| age > FILE_LIFETIME) {
-            fs::remove_file(file.path())?;
+/// It passes over any file that it cannot delete, since thumbnails can be made all the same.
+fn delete_old_files(folder: &Path) {
+    let Ok(files) = fs::read_dir(folder) else { return };
+    for file in files.flatten() {
+        let Ok(modified) = file.metadata().and_then(|metadata| metadata.modified()) else { continue };
+        if modified.elapsed().is_ok_and(|age| age > FILE_LIFETIME) {
+            fs::remove_file(file.path()).ok();
         }
     }
-    Ok(())
 }
 
 fn cache_folder() -> Result<PathBuf> {
@@ -126,6 +129,18 @@ fn cache_folder() -> Result<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_thumbnail_is_kept_for_a_week() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        for days in [6, 8] {
+            let made = std::time::SystemTime::now() - Duration::from_hours(24 * days);
+            fs::File::create(folder.path().join(days.to_string()))?.set_modified(made)?;
+        }
+        delete_old_files(folder.path());
+        assert!(folder.path().join("6").exists() && !folder.path().join("8").exists());
+        Ok(())
+    }
 
     #[test]
     fn each_preset_has_a_built_in_picture() {

@@ -246,7 +246,8 @@ fn a_change_of_the_system_clock_does_not_disturb_it() {
         screen.shows_rain(area);
 
         // A screenshot's name has the date, which shows that the program's clock did move.
-        let year = || jiff::ZonedDateTime::now().saturating_add(jiff::SignedDuration::from_hours(24 * days)).year();
+        let year =
+            || jiff::ZonedDateTime::now().saturating_add(jiff::SignedDuration::from_hours(24 * days)).year();
         screen.keys("F12");
         eventually("a screenshot from another year", || {
             let is_dated = |name: &String| name.contains(&format!("-{}", year()));

@@ -166,3 +166,14 @@ fn stalled_flooding_and_garbled_clients_leave_the_rain_running_and_answering() {
         status["state"] == "raining"
     });
 }
+
+#[test]
+#[ignore = "needs an X server"]
+fn status_lists_more_mistakes_than_a_call_could_hold() {
+    let screen = Screen::new("320x200");
+    let lines: String = (0..1500).map(|index| format!("nosuch{index} = 1\n")).collect();
+    screen.home.write(".config/matrix-rain/settings.toml", lines);
+    let _saver = screen.start("screensaver");
+    screen.shows_rain([0, 0, 320, 200]);
+    crate::support::assert_mentions(&screen.ask("status"), &["nosuch0"]);
+}

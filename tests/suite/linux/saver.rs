@@ -20,7 +20,8 @@ fn new_host_window(screen: &Screen) -> u32 {
     let x11 = &screen.connection;
     let host = x11.generate_id().unwrap();
     let plain = CreateWindowAux::new().override_redirect(1).background_pixel(0xffffff);
-    x11.create_window(0, host, screen.root(), 20, 20, 152, 112, 0, WindowClass::INPUT_OUTPUT, 0, &plain).unwrap();
+    x11.create_window(0, host, screen.root(), 20, 20, 152, 112, 0, WindowClass::INPUT_OUTPUT, 0, &plain)
+        .unwrap();
     x11.map_window(host).unwrap().check().unwrap();
     host
 }

@@ -49,7 +49,7 @@ impl Files for LengthAsPicture {
     }
 
     fn decode_picture(&self, bytes: &[u8], _: &Overtaken) -> anyhow::Result<Decoded> {
-        Ok(Decoded { image: RgbaImage::from_pixel(bytes.len() as u32, 1, Rgba([200; 4])), lacking: None })
+        Ok(Decoded { image: RgbaImage::from_pixel(bytes.len() as u32, 1, Rgba([200; 4])), warning: None })
     }
 }
 

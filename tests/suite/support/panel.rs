@@ -123,7 +123,8 @@ impl Panel {
     #[track_caller]
     fn centres_of(&mut self, label: &str) -> Vec<Vec2> {
         let texts = self.texts();
-        let centres: Vec<_> = texts.iter().filter(|(text, _)| text == label).map(|(_, centre)| *centre).collect();
+        let centres: Vec<_> =
+            texts.iter().filter(|(text, _)| text == label).map(|(_, centre)| *centre).collect();
         assert!(!centres.is_empty(), "{label:?} is not among {texts:?}");
         centres
     }

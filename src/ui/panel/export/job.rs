@@ -14,7 +14,7 @@ use bevy::{
 
 use crate::{
     control::{background::Background, notice::Notice},
-    platform::{self, media::Library},
+    platform::{self, media::MediaFolder},
     rain::{clock::RainClock, field::Field},
     settings::{Setting, Settings, overrides::Overrides},
     ui::panel::render_child,
@@ -37,7 +37,7 @@ pub struct Export {
     pub lacks_ffmpeg: bool,
     /// The file that the last successful export wrote.
     pub last_file: Option<PathBuf>,
-    job: Option<ExportJob>,
+    job: Option<ExportProcess>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +53,7 @@ pub enum ExportSize {
 }
 
 /// An export that is under way.
-struct ExportJob {
+struct ExportProcess {
     /// From 0 to 1.
     progress: f32,
     /// The renderer's standard input. Closing this pipe stops the renderer, so `None` means cancelled.
@@ -117,7 +117,7 @@ fn start_job(
     size: UVec2,
     seed: u64,
     background: &Background,
-) -> Result<ExportJob> {
+) -> Result<ExportProcess> {
     let (out, timing) = path_and_timing(export, settings, clock)?;
     let mut options = vec![format!("--size={}x{}", size.x, size.y), format!("--seed={seed}")];
     options.extend(timing);
@@ -131,7 +131,7 @@ fn start_job(
         move || render_child::run(&values, &out, &options, reader, on_progress).map(|notices| (out, notices)),
         finish,
     );
-    Ok(ExportJob { progress: 0.0, renderer_input: Some(writer) })
+    Ok(ExportProcess { progress: 0.0, renderer_input: Some(writer) })
 }
 
 /// Returns the file to write, and the `render` options that say which frames to draw.
@@ -142,7 +142,7 @@ fn path_and_timing(
 ) -> Result<(PathBuf, Vec<String>)> {
     if export.kind == ExportKind::Picture {
         let moment = (clock.elapsed.as_secs_f64() - clock.message_start).clamp(0.0, MAX_PICTURE_SECONDS);
-        return Ok((Library::Pictures.new_path("png")?, vec![format!("--at={moment:.3}")]));
+        return Ok((MediaFolder::Pictures.new_path("png")?, vec![format!("--at={moment:.3}")]));
     }
     ensure!(
         !tells_time(settings),
@@ -150,7 +150,7 @@ fn path_and_timing(
     );
     let message_seconds = MessageCycle::new(&Settings { clock: false, ..settings.clone() }, None).seconds();
     let seconds = message_seconds.ceil().max(export.seconds.into());
-    Ok((Library::Videos.new_path("mp4")?, vec!["--loop".into(), format!("--duration={seconds}")]))
+    Ok((MediaFolder::Videos.new_path("mp4")?, vec!["--loop".into(), format!("--duration={seconds}")]))
 }
 
 fn record_progress(progress: f32, world: &mut World) {

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     config::{change::Change, file, layers::Layers},
     control::{background::Background, notice::Notice},
-    install::{self, InUse, USUAL_WAIT},
+    install::{self, DEFAULT_IDLE_TIME, InUse},
     ui::{
         UpdateOverlays,
         theme::{self, Tone},
@@ -95,7 +95,7 @@ impl InstallSwitches {
     }
 
     fn wait(&self) -> Duration {
-        self.chosen_wait.or(self.state(InstallTarget::Saver).wait).unwrap_or(USUAL_WAIT)
+        self.chosen_wait.or(self.state(InstallTarget::Saver).wait).unwrap_or(DEFAULT_IDLE_TIME)
     }
 
     /// The text beside a switch.
