@@ -54,7 +54,7 @@ fn path_in_address(typed: &str) -> Result<Option<String>> {
         scheme == "file",
         "nothing is fetched from a {scheme}: address; save the file, and give its path"
     );
-    // Not every player escapes `#` and `?`. A file has no query or fragment, so they are part of its name.
+    // Not every music player escapes `#` and `?`. A file has no query or fragment, so they are part of its name.
     let address = Url::parse(&typed.replace('#', "%23").replace('?', "%3F"));
     let path = address.ok().and_then(|address| address.to_file_path().ok());
     let path = path.with_context(|| format!("{typed} is not the address of a file on this computer"))?;

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use bevy::{prelude::*, window::RequestRedraw};
 
 use super::{
-    ControlSystems, asked_again,
+    ControlSystems,
     notice::Notice,
     pending_sets::{self, PendingSet},
     problems::Problems,
+    repeated_settings,
 };
 use crate::{
     config::layers::Layers,
@@ -29,8 +30,8 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Loading>()
         .init_resource::<pending_sets::PendingSets>()
         .init_resource::<Problems>()
-        .init_resource::<asked_again::LastAsked>()
-        .add_systems(Update, follow_layers.run_if(is_due).in_set(ControlSystems::Resolve));
+        .init_resource::<repeated_settings::LastStampActedOn>()
+        .add_systems(Update, apply_layers_to_settings.run_if(is_due).in_set(ControlSystems::Resolve));
 }
 
 /// Runs the loader's jobs: on other threads, or at once on this thread in an app that has no others.
@@ -73,7 +74,7 @@ impl Loading {
     }
 }
 
-fn follow_layers(world: &mut World) {
+fn apply_layers_to_settings(world: &mut World) {
     // If the workers run jobs at once, another pass shows their results in this same frame.
     loop {
         world.resource_mut::<Loader>().collect();
@@ -121,7 +122,7 @@ fn show_if_ready(wish: &Wish, world: &mut World) -> Vec<Remark> {
     let loader = world.resource::<Loader>();
     let has_lettering = loader.has_lettering(wish);
     let has_picture = loader.has_picture(wish);
-    // Marking `Loading` as changed would make `follow_layers` run again in every frame.
+    // Marking `Loading` as changed would make `apply_layers_to_settings` run again in every frame.
     let mut loading = world.resource_mut::<Loading>();
     let loading = loading.bypass_change_detection();
     loading.is_loading = !(has_lettering && has_picture);
@@ -136,7 +137,7 @@ fn show_if_ready(wish: &Wish, world: &mut World) -> Vec<Remark> {
         loader.put_in_force(wish, wanted, world.resource_mut::<Content>())
     });
     let warnings = world.resource::<Loader>().warnings(&settings);
-    asked_again::follow(&settings, world);
+    repeated_settings::follow(&settings, world);
     world.resource_mut::<Settings>().set_if_neq(settings);
     world.resource_mut::<PipedLine>().set_if_neq(piped_line);
     world.write_message(RequestRedraw);

@@ -2,7 +2,6 @@
 //! each write a [`Request`], and only requests change what the rain does.
 
 pub mod apply;
-mod asked_again;
 pub mod background;
 pub mod bindings;
 pub mod dismiss;
@@ -14,6 +13,7 @@ pub mod pipe;
 pub mod problems;
 pub mod reload;
 pub mod remote;
+mod repeated_settings;
 pub mod tray;
 
 use bevy::prelude::*;

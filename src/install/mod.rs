@@ -20,9 +20,9 @@ pub const DEFAULT_IDLE_TIME: Duration = Duration::from_mins(3);
 /// Whether the screensaver or the wallpaper is in use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct InUse {
-    /// It is in use in this session.
+    /// Whether the saver or the wallpaper is in use in this session.
     pub now: bool,
-    /// It will be in use after the next login.
+    /// Whether it will be after the next login.
     pub at_login: bool,
     /// The idle time before the screensaver starts. `None` for the wallpaper, or if another program decides it.
     pub wait: Option<Duration>,

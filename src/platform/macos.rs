@@ -42,17 +42,17 @@ pub fn watch_monitors(_display: &impl HasDisplayHandle) {}
 /// macOS ends a drag by itself.
 pub fn cancel_drag(_window: &Window) {}
 
-/// Only the screensaver asks.
+/// Only the screensaver calls this, and macOS has none.
 pub fn input_state() -> Option<impl PartialEq> {
     None::<()>
 }
 
-/// It is not known here, so the app draws on.
+/// We do not ask macOS whether the display is off, so the app keeps drawing.
 pub fn is_display_off() -> bool {
     false
 }
 
-/// macOS's allocator does this by itself.
+/// macOS's allocator returns free memory by itself.
 pub fn release_free_memory() {}
 
 /// A user has one display.
@@ -65,7 +65,7 @@ pub fn runtime_folder() -> Option<PathBuf> {
     Some(std::env::temp_dir())
 }
 
-/// There is never one, since no screensaver host can be attached to.
+/// This type has no values, since macOS has no screensaver host to attach to.
 pub enum Host {}
 
 impl Host {
@@ -102,7 +102,7 @@ impl HasDisplayHandle for Host {
     }
 }
 
-/// There is never one of these either.
+/// This type has no values, since there is no screensaver to start on idleness.
 pub enum IdleWatch {}
 
 impl IdleWatch {

@@ -22,7 +22,7 @@ pub fn forbid_dialogs() {
     ALLOWS_DIALOGS.store(false, Relaxed);
 }
 
-/// Shows `text` in a dialog, if there is no terminal to print it in.
+/// Offers `text` to `show_dialog`, which shows it only on Windows, and only if there is no terminal.
 pub fn alert(text: &str) {
     if ALLOWS_DIALOGS.load(Relaxed) {
         super::show_dialog(text);

@@ -70,6 +70,7 @@ fn can_keep_streaks(old: &Params, new: &Params, is_new_look: bool) -> bool {
     !(is_new_look && is_slow_to_show)
 }
 
+/// Lets each field's [`Births`] catch up with the clock, and keeps one entity for each living streak.
 fn spawn_streaks(
     mut commands: Commands,
     mut fields: Query<(Entity, &Params, &mut Births)>,
@@ -77,6 +78,7 @@ fn spawn_streaks(
 ) {
     for (field, params, mut births) in &mut fields {
         let was_changed = births.is_changed();
+        // Our own writes must not count, so that a change means that another system has replaced streaks.
         let births = births.bypass_change_detection();
         let has_ticked = births.advance(params, &clock);
         if !has_ticked && !was_changed {

@@ -34,8 +34,8 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// With no `fps`, takes the lowest whole fraction of the refresh rate that reaches about the `usual`
-    /// rate, so that every frame stays on screen equally long.
+    /// With no `fps`, the rate is `refresh / n`, so that every frame stays on screen equally long. `n` is the
+    /// largest whole number that gives nearly the `usual` rate or more, such as 2 for 60 fps at 144 Hz.
     pub fn new(reported_refresh: Option<f64>, fps: Option<f64>, usual: UsualFps, step: Step) -> Self {
         let refresh = true_refresh(reported_refresh);
         let divisor = (refresh / (usual.0 * NEAR_ENOUGH)).floor().max(1.0);

@@ -40,9 +40,9 @@ use stats::OverlayRefreshSystems;
 pub fn plugin(app: &mut App) {
     let update_overlays = |world: &mut World| world.run_schedule(UpdateOverlays);
     // The UI renderer needs only this resource and system from Bevy's sprite renderer.
-    app.sub_app_mut(RenderApp)
-        .init_resource::<SpriteAssetEvents>()
-        .add_systems(ExtractSchedule, extract_sprite_events);
+    if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
+        render_app.init_resource::<SpriteAssetEvents>().add_systems(ExtractSchedule, extract_sprite_events);
+    }
     app.add_plugins((InputFocusPlugin, InputDispatchPlugin, DefaultPickingPlugins))
         .add_plugins((bevy::image::TextureAtlasPlugin, TextPlugin, UiPlugin, UiRenderPlugin))
         .add_plugins((ButtonPlugin, CheckboxPlugin, SliderPlugin, EditableTextInputPlugin))

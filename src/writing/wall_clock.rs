@@ -18,7 +18,7 @@ use crate::{
 #[derive(Resource, Default)]
 pub struct WallClock {
     source: TimeSource,
-    /// Only the first countdown is shown.
+    /// Only the first countdown is shown. A second one runs while the panel's draft hides it, ready for Cancel.
     pub countdowns: Vec<RunningCountdown>,
 }
 
@@ -54,8 +54,7 @@ impl WallClock {
         Self { source: TimeSource::StartsAt(start), countdowns: Vec::new() }
     }
 
-    /// Keeps the requested countdowns running, drops all others, and shows the first. A countdown that is
-    /// not running yet starts now.
+    /// Makes [`Self::countdowns`] match `requests`. One that is running goes on, and any other starts now.
     pub fn run_countdowns(&mut self, requests: &[(Countdown, Stamp)], clock: &RainClock) {
         let run = |&(countdown, stamp): &(Countdown, Stamp)| {
             let request = (countdown.to_string(), stamp);

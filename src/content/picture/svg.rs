@@ -51,10 +51,10 @@ fn unpacked(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
 
 /// Reads no file that the SVG names. Also returns a warning about the first image that is left out.
 fn parse(text: &str, fonts: SvgFonts) -> Result<(usvg::Tree, Option<String>)> {
-    let warning = Mutex::new(None);
+    let first_warning = Mutex::new(None);
     let note = |warning: String| {
-        if let Ok(mut warning) = warning.lock() {
-            warning.get_or_insert(warning);
+        if let Ok(mut first_warning) = first_warning.lock() {
+            first_warning.get_or_insert(warning);
         }
     };
     let read_embedded = usvg::ImageHrefResolver::default_data_resolver();
@@ -86,7 +86,7 @@ fn parse(text: &str, fonts: SvgFonts) -> Result<(usvg::Tree, Option<String>)> {
         }
         parsed => parsed.context("it is damaged")?,
     };
-    Ok((tree, warning.into_inner().unwrap_or_default()))
+    Ok((tree, first_warning.into_inner().unwrap_or_default()))
 }
 
 fn shortened(text: &str) -> String {

@@ -1,4 +1,5 @@
 //! Control from other programs of the same user. A connection carries one call and its reply, as lines of JSON.
+//! A `set` may be slow, so it is first acknowledged with [`Reply::Taken`].
 
 mod answer;
 pub mod client;

@@ -26,6 +26,7 @@ pub fn listen(path: &Path) -> io::Result<Listener> {
     let only_user = U16CString::from_str_truncate(format!("D:P(A;;GA;;;{})", user_id()?));
     let options = ListenerOptions::new().name(pipe_name(path)?);
     let listener = options.security_descriptor(SecurityDescriptor::deserialize(&only_user)?).create_sync()?;
+    // Clients find the pipe by this empty file.
     fs::write(path, "")?;
     Ok(listener)
 }

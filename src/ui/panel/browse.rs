@@ -42,7 +42,7 @@ pub fn spawn(stack: &mut Parent, setting: &'static Setting) {
     stack.spawn((
         row_of(4.0),
         children![
-            text_field::new(setting),
+            text_field::for_setting(setting),
             (narrow_button("Browse", 68.0), observe(browse)),
             (narrow_button("None", 48.0), observe(clear)),
         ],

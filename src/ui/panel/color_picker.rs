@@ -108,7 +108,7 @@ fn spawn_chips_and_field(stack: &mut Parent, setting: &'static Setting) {
         }
         line.spawn((
             Node { flex_grow: 1.0, flex_basis: px(140), min_width: px(0), ..default() },
-            children![text_field::new(setting)],
+            children![text_field::for_setting(setting)],
         ));
     });
 }
@@ -120,7 +120,7 @@ fn spawn_sliders(stack: &mut Parent, setting: &'static Setting) {
                 [("Hue", Channel::Hue), ("Saturation", Channel::Saturation), ("Value", Channel::Value)]
             {
                 let label = theme::sized_text(label, Tone::Muted, theme::SMALL_TEXT_SIZE);
-                let slider = slider::new(1.0, 0.02, SLIDER_HEIGHT, BackgroundGradient::default());
+                let slider = slider::bare_slider(1.0, 0.02, SLIDER_HEIGHT, BackgroundGradient::default());
                 sliders.spawn((
                     Node { align_items: AlignItems::Center, ..default() },
                     children![

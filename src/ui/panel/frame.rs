@@ -87,7 +87,7 @@ pub fn spawn(commands: &mut Commands) {
                 PageHolder(None),
                 Node { flex_grow: 1.0, flex_basis: px(0), min_height: px(0), ..column(8.0) },
             ));
-            card.spawn(status::new());
+            card.spawn(status::status_line());
             spawn_buttons(card);
         },
     );

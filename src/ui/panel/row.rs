@@ -46,10 +46,10 @@ pub fn spawn(page: &mut Parent, setting: &'static Setting) {
             Kind::Palette | Kind::Paint | Kind::Solid | Kind::Tint => color_picker::spawn(stack, setting),
             Kind::Glyphs => {
                 spawn_offers(stack, setting, &GlyphSet::names(), 4);
-                stack.spawn(text_field::new(setting));
+                stack.spawn(text_field::for_setting(setting));
             }
             Kind::Message | Kind::Title | Kind::Countdown => {
-                stack.spawn(text_field::new(setting));
+                stack.spawn(text_field::for_setting(setting));
             }
             Kind::File | Kind::Font => browse::spawn(stack, setting),
         }

@@ -49,7 +49,7 @@ impl Notches {
 }
 
 /// A slider from 0 to `max`. Its first child is the track, which also gets `track_extras`.
-pub fn new(max: f32, step: f32, height: f32, track_extras: impl Bundle) -> impl Bundle {
+pub fn bare_slider(max: f32, step: f32, height: f32, track_extras: impl Bundle) -> impl Bundle {
     let track = Node { position_type: PositionType::Absolute, ..rounded_bar(percent(100), TRACK_HEIGHT) };
     // The thumb's left edge moves across this node, so the margin keeps the whole thumb on the track.
     let travel = Node { flex_grow: 1.0, margin: UiRect::right(px(THUMB_SIZE)), ..default() };
@@ -100,6 +100,7 @@ pub fn spawn_for_number(parent: &mut Parent, setting: &'static Setting, range: R
     // The readout is as wide as its longest text. A changing width would move the slider under the pointer.
     let lengths = notches.0.iter().map(|value| setting.in_words(&value.to_string()).chars().count());
     let characters = lengths.fold(MIN_READOUT_CHARACTERS, usize::max);
+    // The font's Latin letters are half as wide as they are tall.
     let readout_width = characters as f32 * theme::SMALL_TEXT_SIZE / 2.0;
     let readout = (
         theme::sized_text("", Tone::Accent, theme::SMALL_TEXT_SIZE),
@@ -109,7 +110,7 @@ pub fn spawn_for_number(parent: &mut Parent, setting: &'static Setting, range: R
     );
     parent.spawn(row_of(8.0)).with_children(|row| {
         row.spawn((
-            new(last_index, 1.0, HEIGHT, (theme::fill(Tone::Line), children![fill])),
+            bare_slider(last_index, 1.0, HEIGHT, (theme::fill(Tone::Line), children![fill])),
             ControlFor(setting),
             notches,
         ))

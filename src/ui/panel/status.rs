@@ -23,7 +23,7 @@ pub struct StatusLine;
 #[require(Hovered)]
 pub struct Help(pub &'static str);
 
-pub fn new() -> impl Bundle {
+pub fn status_line() -> impl Bundle {
     (
         StatusLine,
         theme::sized_text(KEYBOARD_HELP, Tone::Muted, theme::SMALL_TEXT_SIZE),

@@ -28,7 +28,7 @@ pub struct LastSeen {
     just_typed: bool,
 }
 
-pub fn new(setting: &'static Setting) -> impl Bundle {
+pub fn for_setting(setting: &'static Setting) -> impl Bundle {
     (blank(setting.kind.has_lines()), ControlFor(setting), LastSeen::default())
 }
 

@@ -14,21 +14,21 @@ use crate::{
 /// The latest stamp that has been acted on. `None` until settings are first put in force, since nothing
 /// counts as asked for again at the start.
 #[derive(Resource, Default)]
-pub(super) struct LastAsked(Option<Stamp>);
+pub(super) struct LastStampActedOn(Option<Stamp>);
 
 /// Call this just before `settings` replace the [`Settings`] resource, since it compares the two.
 pub(super) fn follow(settings: &Settings, world: &mut World) {
     follow_countdown(settings, world);
 
     let layers = world.resource::<Layers>();
-    let last = world.resource::<LastAsked>().0;
+    let last = world.resource::<LastStampActedOn>().0;
     let was_asked = |field| last.is_some_and(|last| layers.stamp_of(Setting::named(field)) > last);
     let replays_intro = was_asked("intro") && settings.intro > 0.0;
     // A change to any other setting leaves the window as Alt+Enter or --size made it.
     let moves_window = was_asked("windowed") || settings.windowed != world.resource::<Settings>().windowed;
     let latest = layers.latest_stamp();
 
-    world.resource_mut::<LastAsked>().0 = Some(latest);
+    world.resource_mut::<LastStampActedOn>().0 = Some(latest);
     if replays_intro {
         world.resource_mut::<RainClock>().restart_intro(settings.intro);
     }
