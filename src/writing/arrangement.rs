@@ -141,16 +141,23 @@ impl Arrangement {
         let size = area.size();
         let slack = self.slack_for(size);
         let reach = (size.max(Vec2::splat(self.gap * 6.0)) * DRIFT_REACH).min(slack);
-        let sway = Vec2::from(DRIFT_SECONDS.map(|cycle| (seconds / cycle * TAU).sin() as f32));
+        let offset = reach * Vec2::from(DRIFT_SECONDS.map(|cycle| sway(seconds / cycle * TAU)));
         // Move the middle of the drift inwards, so that the whole drift stays in the safe area.
         let middle = area.center().clamp(reach - slack, slack - reach);
-        Rect::from_center_size(middle + reach * sway, size)
+        Rect::from_center_size(middle + offset, size)
     }
 
     /// How far a rectangle of `size` can move from the view's centre and stay in the safe area.
     fn slack_for(&self, size: Vec2) -> Vec2 {
         ((self.safe.size() - size) / 2.0).max(Vec2::ZERO)
     }
+}
+
+/// From -1 to 1. A sine would linger at its ends, and light the pixels there for longer. This is a triangle wave
+/// whose corners are rounded.
+fn sway(angle: f64) -> f32 {
+    const SHARPNESS: f64 = 0.98;
+    ((SHARPNESS * angle.sin()).asin() / SHARPNESS.asin()) as f32
 }
 
 /// Moves `area` into `bounds`, or centres it there if it is too large.

@@ -94,18 +94,8 @@ fn long_trial_nothing_flashes() {
 }
 
 /// Over ten minutes, every pixel must be near the background at some time, and far from it for at most 38% of the time.
-fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
-    let home = Home::new();
-    let logo = format!("picture={}", home.write("logo.svg", LOGO).display());
-    let written = [
-        "message=Wake~up,~Neo",
-        "clock=true",
-        "title=Back~soon\\n{clock}",
-        &logo,
-        &format!("{logo} title=Acme"),
-    ];
-    let presets = crate::support::presets().into_iter().map(|name| format!("preset={name}"));
-    for look in presets.chain(written.map(String::from)) {
+fn assert_no_pixel_stays_lit(looks: impl IntoIterator<Item = String>, samples: u32, width: u32, height: u32) {
+    for look in looks {
         let mut renderer = Renderer::new(&look, width, height);
         // As in the screensaver.
         renderer.0.app.insert_resource(Drifting);
@@ -125,14 +115,37 @@ fn assert_no_pixel_stays_lit(samples: u32, width: u32, height: u32) {
     }
 }
 
+fn preset_looks() -> impl Iterator<Item = String> {
+    crate::support::presets().into_iter().map(|name| format!("preset={name}"))
+}
+
+fn written_looks(home: &Home) -> [String; 5] {
+    let logo = format!("picture={}", home.write("logo.svg", LOGO).display());
+    let both = format!("{logo} title=Acme");
+    [&both, &logo, "message=Wake~up,~Neo", "clock=true", "title=Back~soon\\n{clock}"].map(String::from)
+}
+
 #[test]
 #[ignore = "needs a GPU"]
-fn no_pixel_stays_lit() {
-    assert_no_pixel_stays_lit(80, 480, 270);
+fn no_pixel_stays_lit_in_any_preset() {
+    assert_no_pixel_stays_lit(preset_looks(), 80, 480, 270);
+}
+
+/// These come near the limit, so they need all the samples: with fewer, chance takes some pixel past it.
+#[test]
+#[ignore = "needs a GPU"]
+fn no_pixel_stays_lit_by_text_or_a_picture() {
+    assert_no_pixel_stays_lit(written_looks(&Home::new()), 300, 480, 270);
 }
 
 #[test]
 #[ignore = "a long trial"]
-fn long_trial_no_pixel_stays_lit() {
-    assert_no_pixel_stays_lit(300, 1280, 720);
+fn long_trial_no_pixel_stays_lit_in_any_preset() {
+    assert_no_pixel_stays_lit(preset_looks(), 300, 1280, 720);
+}
+
+#[test]
+#[ignore = "a long trial"]
+fn long_trial_no_pixel_stays_lit_by_text_or_a_picture() {
+    assert_no_pixel_stays_lit(written_looks(&Home::new()), 300, 1280, 720);
 }
