@@ -111,8 +111,22 @@ fn glow_is_tight_and_follows_brightness() {
     let green = of("");
     assert!(green > 1.0 && of("glow=0") == 0.0, "{green}");
     assert!((0.1..0.35).contains(&(of("brightness=50") / green)));
-    assert!((1.8..2.2).contains(&(of("glow=200") / green)));
+    // A little over double, since a fixed floor is taken off the glow to leave the background exact.
+    let doubled = of("glow=200") / green;
+    assert!((2.0..2.3).contains(&doubled), "{doubled}");
     assert!(of("color=blue") > green * 1.4 && of("color=red") > green * 1.4, "darker colors get more");
+}
+
+/// The ring is as bright along the diagonals as along the axes.
+fn assert_round(ring: &[(Vec2, [u8; 3])], cell: f32) {
+    let [on_axes, on_diagonals] = [false, true].map(|is_diagonal| {
+        let part = ring.iter().filter(|(way, _)| (way.abs().min_element() > 0.38) == is_diagonal);
+        part.clone().map(|(_, pixel)| f32::from(peak(*pixel))).sum::<f32>() / part.count() as f32
+    });
+    assert!(
+        on_axes > 10.0 && (on_diagonals / on_axes - 1.0).abs() < 0.12,
+        "{cell} px: {on_diagonals} {on_axes}"
+    );
 }
 
 #[test]
@@ -120,21 +134,20 @@ fn glow_is_tight_and_follows_brightness() {
 fn halos_are_round_and_steady_at_every_size() {
     for cell in [7.0, 12.0, 30.0] {
         let mut portrait = head("glow=300", cell);
-        let around = around(&portrait.of(0), cell * 0.4 + 6.0, cell * 0.4 + 9.0);
-        let level = |is_diagonal: bool| {
-            let part = around.iter().filter(|(way, _)| (way.abs().min_element() > 0.38) == is_diagonal);
-            part.clone().map(|(_, pixel)| f32::from(peak(*pixel))).sum::<f32>() / part.count() as f32
-        };
-        assert!(
-            level(false) > 10.0 && (level(true) / level(false) - 1.0).abs() < 0.12,
-            "{cell} px: {} {}",
-            level(true),
-            level(false)
-        );
-        let totals = [0.0, 0.7, 1.4, 2.1].map(|shift| {
+        let frames = [0.0, 0.7, 1.4, 2.1].map(|shift| {
             portrait.shift = shift;
-            light_of(&portrait.of(0).pixels().collect::<Vec<_>>()).y
+            portrait.of(0)
         });
+        let rings = frames.each_ref().map(|frame| around(frame, cell * 0.4 + 6.0, cell * 0.4 + 9.0));
+        assert_round(&rings.concat(), cell);
+        // The glow has a quarter of the resolution, so a 7 px glyph is under two of its texels. That glyph's halo
+        // is up to a quarter out of round at any one place on their grid, and is round only on average.
+        if cell > 8.0 {
+            for ring in &rings {
+                assert_round(ring, cell);
+            }
+        }
+        let totals = frames.map(|frame| light_of(&frame.pixels().collect::<Vec<_>>()).y);
         assert!(totals.iter().all(|total| (total / totals[0] - 1.0).abs() < 0.1), "{cell} px: {totals:?}");
     }
 }
@@ -142,14 +155,35 @@ fn halos_are_round_and_steady_at_every_size() {
 #[test]
 #[ignore = "needs a GPU"]
 fn a_dim_halo_has_no_bands() {
-    let frame = Renderer::new("glow-size=4 density=2", 640, 360).at(0.0);
+    let settings = crate::support::settings("glow-size=4 density=2");
+    let mut renderer = Renderer::of(settings, UVec2::new(640, 360), false);
+    let dithered = share_of_specks(&renderer.at(0.0));
+    remove_from_shaders(&mut renderer, "dither(in.position.xy, color)");
+    let plain = share_of_specks(&renderer.at(0.0));
+    let enough = 1.0 / 30.0;
+    assert!(dithered > enough && plain < enough, "{dithered} with dither, {plain} without");
+}
+
+/// A band has a clean edge. Dither leaves single pixels one level off their neighbours instead.
+/// Black does not count, since the background is left exact.
+fn share_of_specks(frame: &Frame) -> f32 {
     let greens: Vec<u8> = frame.pixels().map(|pixel| pixel[1]).collect();
-    // A band has a clean edge. Dither leaves single pixels one level off their neighbours instead.
-    let specks = greens
-        .windows(3)
-        .filter(|run| run[1] < 30 && run[0] == run[2] && run[0].abs_diff(run[1]) == 1)
-        .count();
-    assert!(specks > greens.len() / 30, "{specks}");
+    let dim_runs: Vec<&[u8]> = greens.windows(3).filter(|run| (1..30).contains(&run[1])).collect();
+    let specks = dim_runs.iter().filter(|run| run[0] == run[2] && run[0].abs_diff(run[1]) == 1).count();
+    specks as f32 / dim_runs.len() as f32
+}
+
+/// Puts zero in the place of an expression.
+fn remove_from_shaders(renderer: &mut Renderer, expression: &str) {
+    let mut shaders = renderer.0.app.world_mut().resource_mut::<Assets<Shader>>();
+    let (id, shader) =
+        shaders.iter().find(|(_, shader)| shader.source.as_str().contains(expression)).unwrap();
+    let edited = Shader::from_wgsl(shader.source.as_str().replace(expression, "0.0"), shader.path.clone());
+    shaders.insert(id, edited).unwrap();
+    // The pipeline is compiled again.
+    for _ in 0..3 {
+        renderer.at(0.0);
+    }
 }
 
 #[test]

@@ -4,13 +4,14 @@ use matrix_rain::internals::Request;
 
 use crate::support::{Home, assert_mentions, live::FILE, panel::Panel};
 
-/// Where some of the swatches in the row "Rain" are.
+const FIRST_ROW: f32 = 171.0;
+/// Where two swatches are, along the first row of the Color tab.
 const BLUE: f32 = 291.0;
 const RED: f32 = 351.0;
 
 fn choose_color(panel: &mut Panel, swatch: f32) {
     panel.press("Color");
-    panel.click_in_row("Rain", swatch);
+    panel.click(swatch, FIRST_ROW);
 }
 
 fn type_a_bad_color(panel: &mut Panel) {
@@ -49,7 +50,8 @@ fn a_list_of_colors_and_the_background_are_picked_by_mouse_and_the_accent_follow
     // Adds a color, and turns its hue to blue.
     panel.click(249.0, 203.0);
     panel.click(466.0, 232.0);
-    panel.click_in_row("Background", 335.0);
+    // The background's swatches, under the row for spreading the colors that has now appeared.
+    panel.click(335.0, 381.0);
     panel.press("Save");
     let saved = home.read(FILE);
     assert!(
