@@ -164,8 +164,12 @@ fn long_trial_an_hour_of_wallpaper_under_changing_messages_leaks_nothing() {
         screen.ask(&format!("set message {message} title {title}"));
         // The wallpaper rests for about a quarter of the time.
         match dice.random_range(0..100) {
-            0 => _ = screen.run("xset s activate"),
-            1..=3 => _ = screen.run("xset s reset"),
+            0 => {
+                screen.run("xset s activate");
+            }
+            1..=3 => {
+                screen.run("xset s reset");
+            }
             _ => {}
         }
         pause(2.0);
@@ -179,7 +183,9 @@ fn long_trial_an_hour_of_wallpaper_under_changing_messages_leaks_nothing() {
     let many: String = ('一'..).take(250).collect();
     soak(&wallpaper, change_text, || {
         screen.run("xset s reset");
-        [&many, "a"].into_iter().for_each(|text| _ = screen.ask(&format!("set message {text} title a")))
+        for text in [&many, "a"] {
+            screen.ask(&format!("set message {text} title a"));
+        }
     });
     screen.shows_rain([0, 0, 640, 360]);
 }

@@ -101,9 +101,10 @@ fn install_refuses_a_broken_file_and_a_failed_one_leaves_nothing() {
 fn ctrl_c_leaves_no_file_and_no_process() {
     for name in ["a.mp4", "a.gif", "%d.png"] {
         let home = Home::new();
-        let mut export = Running::start(
-            home.command(&format!("render {name} --size 320x180 --duration 600")).stderr(Stdio::piped()),
-        );
+        // A shell makes its background jobs ignore SIGINT, and the tests may be one of those.
+        let mut command = home.program("env");
+        command.args(["--default-signal=INT", PROGRAM, "render", name, "--size=320x180", "--duration=600"]);
+        let mut export = Running::start(command.stderr(Stdio::piped()));
         await_writing(&home, "");
         export.signal("INT");
         assert_mentions(&export.fails(), &["interrupted"]);

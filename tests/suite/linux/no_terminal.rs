@@ -44,7 +44,7 @@ struct Residents<'a>(&'a Screen);
 impl Drop for Residents<'_> {
     fn drop(&mut self) {
         for role in ["watcher", "wallpaper"] {
-            _ = self.0.program(PROGRAM, &format!("quit --to {role}")).output();
+            self.0.program(PROGRAM, &format!("quit --to {role}")).output().ok();
         }
     }
 }

@@ -102,7 +102,7 @@ impl Drop for Running {
             self.signal("CONT");
             self.signal("TERM");
         }
-        _ = self.0.wait();
+        self.0.wait().ok();
     }
 }
 
@@ -327,6 +327,6 @@ pub fn has_overlay(frame: &Frame) -> bool {
 impl Drop for Screen {
     /// Waiting closes its input, which ends the server.
     fn drop(&mut self) {
-        _ = self.server.wait();
+        self.server.wait().ok();
     }
 }

@@ -176,5 +176,5 @@ fn long_trial_a_recent_sway_unplugs_an_output_and_tells_of_idleness() {
     eventually("the saver", || is_mostly(0)(&sway.grab("HEADLESS-1")));
     sway.press("a");
     // It ends before it can say that it has, and dropping it would end only the rig's script.
-    _ = sway.try_order("exit").status();
+    sway.try_order("exit").status().ok();
 }

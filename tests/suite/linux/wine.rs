@@ -51,7 +51,7 @@ impl Wine {
 impl Drop for Wine {
     /// Wine's server belongs to one display.
     fn drop(&mut self) {
-        _ = self.0.program(&tool("wine-dx12"), "exec sh -c wineserver~-k;wineserver~-w").status();
+        self.0.program(&tool("wine-dx12"), "exec sh -c wineserver~-k;wineserver~-w").status().ok();
     }
 }
 

@@ -39,7 +39,9 @@ impl Portrait {
             .collect();
         streaks.sort();
         let (glyph, streak) = streaks.pop().unwrap();
-        streaks.into_iter().for_each(|(_, other)| _ = world.despawn(other));
+        for (_, other) in streaks {
+            world.despawn(other);
+        }
         let (glyph, mut trail) = (glyph.unwrap(), world.get_mut::<Trail>(streak).unwrap());
         (trail.glyphs, trail.end_row) = ([glyph].into(), 1);
         world.get_mut::<Fade>(glyph).unwrap().brightness = 1.0;
