@@ -2,6 +2,7 @@
 
 mod camera;
 mod settings;
+mod shared_depth;
 
 use bevy::{post_process::bloom::BloomPlugin, prelude::*, render::RenderApp};
 use jiff::ZonedDateTime;
@@ -38,6 +39,6 @@ impl Plugin for MatrixRainPlugin {
         if !app.is_plugin_added::<BloomPlugin>() {
             app.add_plugins(BloomPlugin);
         }
-        app.add_plugins(RainRenderPlugin);
+        app.add_plugins((RainRenderPlugin, shared_depth::plugin));
     }
 }

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use bevy::{
-    camera::RenderTarget,
+    camera::{CameraOutputMode, RenderTarget},
     log::LogPlugin,
     prelude::*,
     render::{
         RenderPlugin,
-        render_resource::TextureFormat,
+        render_resource::{BlendState, TextureFormat},
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
     time::TimeUpdateStrategy,
@@ -24,7 +24,6 @@ use crate::support::{
 
 const STEP: Duration = Duration::from_millis(50);
 
-/// The rain is on a sprite that fills the left half of a blue screen.
 struct Game {
     app: App,
     screen: Handle<Image>,
@@ -37,7 +36,8 @@ struct FixedSteps(u32);
 struct Captured(Frame);
 
 impl Game {
-    fn new() -> Self {
+    /// Has no camera yet.
+    fn empty() -> Self {
         let plugins = DefaultPlugins
             .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
@@ -45,7 +45,7 @@ impl Game {
             .disable::<LogPlugin>()
             .disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
         let mut app = App::new();
-        app.add_plugins((plugins, MatrixRainPlugin::default()))
+        app.add_plugins((plugins, MatrixRainPlugin::default(), bevy_hanabi::HanabiPlugin))
             .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
             .insert_resource(Time::<Fixed>::from_duration(STEP))
             .insert_resource(ClearColor(Color::srgb(0.0, 0.0, 1.0)))
@@ -54,14 +54,19 @@ impl Game {
         app.finish();
         app.cleanup();
 
-        let world = app.world_mut();
-        let [rain, screen] = [400, 800].map(|width| {
-            world.add_asset(Image::new_target_texture(width, 300, TextureFormat::Rgba8UnormSrgb, None))
-        });
+        let screen = new_target(app.world_mut(), 800);
+        Self { app, screen }
+    }
+
+    /// The rain is on a sprite that fills the left half of a blue screen.
+    fn new() -> Self {
+        let mut game = Self::empty();
+        let world = game.app.world_mut();
+        let rain = new_target(world, 400);
         world.spawn((RainCamera { seed: 7 }, RenderTarget::Image(rain.clone().into())));
         world.spawn((Sprite::from_image(rain), Transform::from_xyz(-200.0, 0.0, 0.0)));
-        world.spawn((Camera2d, RenderTarget::Image(screen.clone().into())));
-        Self { app, screen }
+        world.spawn((Camera2d, RenderTarget::Image(game.screen.clone().into())));
+        game
     }
 
     fn rain(&mut self) -> Mut<'_, RainSettings> {
@@ -90,6 +95,10 @@ impl Game {
         }
         panic!("no screenshot came");
     }
+}
+
+fn new_target(world: &mut World, width: u32) -> Handle<Image> {
+    world.add_asset(Image::new_target_texture(width, 300, TextureFormat::Rgba8UnormSrgb, None))
 }
 
 fn is_green([red, green, blue]: [u8; 3]) -> bool {
@@ -126,6 +135,34 @@ fn a_game_changes_the_rain_and_hands_it_a_picture() {
     game.rain().add_file("logo", LOGO.as_bytes());
     game.run(60);
     assert!(game.halves()[0].count(is_magenta) > 100);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_games_camera_draws_over_the_rain_in_the_same_target() {
+    let mut game = Game::empty();
+    let target = RenderTarget::Image(game.screen.clone().into());
+    let blend = CameraOutputMode::Write {
+        blend_state: Some(BlendState::ALPHA_BLENDING),
+        clear_color: ClearColorConfig::None,
+    };
+    let world = game.app.world_mut();
+    world.spawn((RainCamera { seed: 7 }, target.clone()));
+    world.spawn((
+        Camera2d,
+        Camera { clear_color: Color::NONE.into(), output_mode: blend, ..default() },
+        target,
+    ));
+    world.spawn((
+        Sprite::from_color(Color::WHITE, Vec2::new(400.0, 300.0)),
+        Transform::from_xyz(200.0, 0.0, 0.0),
+    ));
+    for particles in [false, true] {
+        game.rain().set("particles", particles).unwrap();
+        let [rain, sprite] = game.halves();
+        assert!(rain.count(is_green) > 1000 && sprite.pixels().all(|pixel| pixel == [255; 3]));
+        assert!(game.app.should_exit().is_none());
+    }
 }
 
 #[test]

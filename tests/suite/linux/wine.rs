@@ -377,5 +377,5 @@ fn ctrl_c_in_a_console_stops_an_export_and_leaves_nothing() {
     eventually("it has begun", || wine.0.home.path("out").exists() && !wine.0.home.list("out").is_empty());
     wine.0.home.write("now", "");
     assert_eq!(export.ends().code(), Some(1));
-    assert!(wine.0.home.list("out").is_empty());
+    assert!(!wine.0.home.path("out").exists());
 }
