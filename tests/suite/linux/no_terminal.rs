@@ -153,7 +153,7 @@ fn an_export_can_be_cancelled_and_without_ffmpeg_a_picture_is_still_made() {
     panel::press(&screen, "Up Up Up space");
     eventually("the picture is made", || {
         screen.home.path("Pictures").exists()
-            && screen.home.list("Pictures").iter().any(|name| name.ends_with(".png"))
+            && screen.home.list("Pictures").first().is_some_and(|name| name.ends_with(".png"))
     });
     let picture = Frame::open(screen.home.path("Pictures").join(&screen.home.list("Pictures")[0]));
     assert!(picture.0.dimensions() == (1920, 1080) && is_mostly(1)(&picture));

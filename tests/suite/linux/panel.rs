@@ -184,7 +184,8 @@ fn save_as_waits_for_typing_and_asks_before_it_replaces() {
     };
     type_and_click();
     eventually("the look is written", || screen.home.path(LOOK).exists());
-    assert_eq!(screen.home.list(".config/matrix-rain/looks"), ["acme-nyc.toml"]);
+    // Its scratch folder goes a moment later.
+    eventually("no other look is", || screen.home.list(".config/matrix-rain/looks") == ["acme-nyc.toml"]);
 
     screen.ask("set color red");
     type_and_click();
