@@ -40,7 +40,7 @@ pub enum GlowQuality {
     Halo,
 }
 
-/// While reuse is allowed, a frame keeps the last glow if that is younger than [`Self::LONGEST`]. At 60
+/// While reuse is allowed, a frame keeps the last glow if that is younger than `LONGEST`. At 60
 /// frames a second that halves the glow's passes, which cost more than all the rest of a frame.
 #[derive(Resource, Default)]
 pub struct GlowReuse {

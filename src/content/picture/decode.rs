@@ -30,7 +30,7 @@ const UNREADABLE_FORMATS: [(usize, &[u8], &str); 8] = [
 ];
 
 pub struct Decoded {
-    /// Upright, premultiplied, and [`DETAIL`] pixels on its longer side.
+    /// Upright, premultiplied, and `DETAIL` pixels on its longer side.
     pub image: RgbaImage,
     /// A warning that names a part which could not be drawn, and says what to do.
     pub warning: Option<String>,
